@@ -1,2 +1,39 @@
 format: jb-book
 root: book/welcome
+parts:
+  - chapters:
+      - file: book/notation
+  - caption: Regression
+    numbered: 2
+    chapters:
+      - file: book/regression/01-squared-error
+      - file: book/regression/02-absolute-error
+      - file: book/regression/03-robust-losses
+  - caption: Classification
+    numbered: 2
+    chapters:
+      - file: book/classification/04-cross-entropy
+      - file: book/classification/05-kl-divergence
+      - file: book/classification/06-margins
+  - caption: Regularisation
+    numbered: 2
+    chapters:
+      - file: book/regularisation/07-taylor-expansion
+      - file: book/regularisation/08-l2-shrinks
+      - file: book/regularisation/09-l1-selects
+      - file: book/regularisation/10-beyond-the-diagonal
+  - caption: Practice
+    numbered: 2
+    chapters:
+      - file: book/practice/11-language
+      - file: book/practice/12-soft-targets
+      - file: book/practice/13-floating-point
+      - file: book/practice/14-pytorch
+  - caption: Appendices
+    chapters:
+      - file: book/appendices/choosing-a-loss
+      - file: book/appendices/common-mistakes
+      - file: book/appendices/published-tables
+      - file: book/appendices/glossary
+      - file: book/appendices/teaching
+      - file: book/appendices/reference

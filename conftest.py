@@ -1,0 +1,45 @@
+"""What pytest collects, and what nbval compares."""
+
+import os
+
+from nbval.plugin import IPyNbCell, IPyNbFile
+
+from lossbook.publishing.contents import required_extra
+from lossbook.publishing.execution import ONE_BLAS_THREAD, build_font_cache
+
+# These need Chromium and the `frameworks` extra. Name one on the command line to run it.
+collect_ignore = ["tests/browser", "tests/frameworks"]
+
+# Drawings differ between matplotlib versions, so the chapters print the numbers behind them.
+DRAWING_TYPES = ("image/svg+xml", "application/pdf")
+DRAWINGS_IN_TEXT = {
+    r"(?s)<svg\b.*?</svg>": "<svg/>",
+    r"data:image/[\w+]+;base64,[\w+/=]+": "data:image",
+    r"<Figure size [\d.]+x[\d.]+ ": "<Figure ",
+}
+
+
+def pytest_configure(config):
+    os.environ.update(ONE_BLAS_THREAD)
+    if config.option.nbval:
+        os.environ.pop("MPLBACKEND", None)  # It would keep figures out of the notebooks.
+        build_font_cache()
+
+
+def pytest_ignore_collect(collection_path):
+    """Leave out a notebook that needs an extra, unless it is named on the command line."""
+    if collection_path.suffix == ".ipynb" and required_extra(collection_path):
+        return True
+    return None
+
+
+def pytest_collectstart(collector):
+    if isinstance(collector, IPyNbFile):
+        collector.skip_compare += DRAWING_TYPES
+        collector.sanitize_patterns.update(DRAWINGS_IN_TEXT)
+
+
+def pytest_itemcollected(item):
+    # nbval compares nothing for a cell that has no execution count.
+    if isinstance(item, IPyNbCell) and item.cell.execution_count is None:
+        item.cell.execution_count = 0
