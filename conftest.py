@@ -13,6 +13,7 @@ collect_ignore = ["tests/browser", "tests/frameworks"]
 # Drawings differ between matplotlib versions, so the chapters print the numbers behind them.
 DRAWING_TYPES = ("image/svg+xml", "application/pdf")
 DRAWINGS_IN_TEXT = {
+    r'(?s)<div class="lossbook-slider.*?<!--/lossbook-slider-->': "<slider/>",
     r"(?s)<svg\b.*?</svg>": "<svg/>",
     r"data:image/[\w+]+;base64,[\w+/=]+": "data:image",
     r"<Figure size [\d.]+x[\d.]+ ": "<Figure ",
