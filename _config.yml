@@ -22,12 +22,13 @@ latex:
 sphinx:
   recursive_update: false
   config:
-    # Jupyter Book's own list, less the extensions that talk to outside services.
+    # Jupyter Book's own list, less Thebe, which needs a server and logs a script error.
     extensions:
       - sphinx_togglebutton
       - sphinx_copybutton
       - myst_nb
       - jupyter_book
+      - sphinx_comments
       - sphinx_external_toc
       - sphinx_design
       - sphinx_book_theme
@@ -36,6 +37,7 @@ sphinx:
       - sphinx.ext.mathjax
       - sphinx-mathjax-offline
       - sphinx_exercise
+      - lossbook.teaching.alt_text
       - lossbook.publishing.sphinx_extension
     language: en
     myst_heading_anchors: 3

@@ -11,13 +11,8 @@ from lossbook.publishing.execution import ONE_BLAS_THREAD, build_font_cache
 collect_ignore = ["tests/browser", "tests/frameworks"]
 
 # Drawings differ between matplotlib versions, so the chapters print the numbers behind them.
-DRAWING_TYPES = ("image/svg+xml", "application/pdf")
-DRAWINGS_IN_TEXT = {
-    r'(?s)<div class="lossbook-slider.*?<!--/lossbook-slider-->': "<slider/>",
-    r"(?s)<svg\b.*?</svg>": "<svg/>",
-    r"data:image/[\w+]+;base64,[\w+/=]+": "data:image",
-    r"<Figure size [\d.]+x[\d.]+ ": "<Figure ",
-}
+# nbval leaves PNG out by itself; a slider is a drawing inside HTML.
+SLIDER = r'(?s)<div class="lossbook-slider.*?<!--/lossbook-slider-->'
 
 
 def pytest_configure(config):
@@ -36,8 +31,7 @@ def pytest_ignore_collect(collection_path):
 
 def pytest_collectstart(collector):
     if isinstance(collector, IPyNbFile):
-        collector.skip_compare += DRAWING_TYPES
-        collector.sanitize_patterns.update(DRAWINGS_IN_TEXT)
+        collector.sanitize_patterns[SLIDER] = "(slider)"
 
 
 def pytest_itemcollected(item):

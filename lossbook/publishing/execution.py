@@ -28,6 +28,13 @@ INLINE_FIGURES = {"MPLBACKEND": "module://matplotlib_inline.backend_inline"}
 TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
+class OnlyThisPython(KernelSpecManager):
+    """With no folders to search for kernels, "python3" can only mean this interpreter."""
+
+    def _kernel_dirs_default(self) -> list[str]:
+        return []
+
+
 def build_font_cache() -> None:
     """Let matplotlib do its first-run work here, so that no notebook prints a notice about it."""
     importlib.import_module("matplotlib.font_manager")
@@ -37,10 +44,7 @@ def execute(path: Path) -> NotebookNode:
     """Return the notebook at `path` with fresh outputs. The file is left as it is."""
     notebook = read_notebook(path)
     started: list[NotebookNode] = []
-    # With no folders to search, "python3" can only mean this interpreter.
-    manager = AsyncKernelManager(
-        kernel_name="python3", kernel_spec_manager=KernelSpecManager(kernel_dirs=[])
-    )
+    manager = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=OnlyThisPython())
     client = NotebookClient(
         notebook,
         km=manager,
