@@ -1,0 +1,159 @@
+"""Cross-entropy over several classes, and perplexity."""
+
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lossbook.arithmetic import ratio, times
+from lossbook.checks import Array, as_finite_array, store_number
+from lossbook.losses.base import Derivatives
+from lossbook.losses.batch import Batch
+from lossbook.losses.evaluation import Curvature
+from lossbook.losses.kinds import ClassLoss, ProbabilityLoss
+from lossbook.numerics import Softmax
+from lossbook.rows import Labels, as_classes, check_distributions, row_sum
+
+
+def logit_derivatives(softmax: Softmax, target: Array) -> Derivatives:
+    """Yield the gradient and the curvature of −Σ target · log p in the logits."""
+    yield softmax.gradient(target)
+    p = softmax.probabilities
+    scaled = row_sum(target)[:, None] * p
+    yield Curvature(scaled * softmax.complements(), left=(-scaled,), right=(p,))
+
+
+def probability_derivatives(p: Array, quotient: Array) -> Derivatives:
+    """Yield the gradient and the curvature of −Σ target · log p in p, given target/p."""
+    yield 0 - quotient
+    yield Curvature(ratio(quotient, p))
+
+
+@dataclass(frozen=True, kw_only=True)
+class CrossEntropy(ProbabilityLoss, ClassLoss):
+    """Cross-entropy, −Σ y log p over the classes of each sample.
+
+    Parameters
+    ----------
+    from_logits
+        Whether `pred` holds logits or probabilities. A logit of -inf masks its class.
+    label_smoothing
+        The share of the target that is spread evenly over all classes.
+    class_weight
+        One factor a class, on that class's term. The mean then divides by the total weight of
+        the targets, before smoothing.
+    ignore_index
+        A class index that marks padding. Such samples count for nothing and may hold anything.
+
+    Examples
+    --------
+    >>> loss = CrossEntropy(from_logits=True)
+    >>> value, gradient = loss.value_and_grad([[2.0, 0.0], [5.0, 5.0]], [0, -100])
+    >>> print(value.round(4), gradient.round(4).tolist())
+    0.1269 [[-0.1192, 0.1192], [0.0, 0.0]]
+    """
+
+    label_smoothing: float = 0.0
+    class_weight: Any = None
+    ignore_index: int = -100
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        store_number(self, "label_smoothing", 0, 1)
+        if isinstance(self.ignore_index, bool) or not isinstance(self.ignore_index, Integral):
+            raise TypeError(f"ignore_index must be an integer, but is {self.ignore_index!r}.")
+        if self.class_weight is not None:
+            weights = as_finite_array("class_weight", self.class_weight, non_negative=True)
+            if weights.ndim != 1:
+                raise ValueError(f"class_weight has shape {weights.shape}. Give a flat list.")
+            # A tuple keeps the loss hashable, and safe from later changes to the caller's array.
+            object.__setattr__(self, "class_weight", tuple(map(float, weights)))
+            object.__setattr__(self, "_weights", weights.astype(np.float64))
+
+    def against_labels(self, pred: Array, labels: Labels) -> Derivatives:
+        if self.from_logits and not self.label_smoothing and self.class_weight is None:
+            return self.of_logits_and_labels(pred, labels)
+        return super().against_labels(pred, labels)
+
+    def against_distributions(self, pred: Array, target: Array) -> Derivatives:
+        if smoothing := self.label_smoothing:
+            target = (1 - smoothing) * target + smoothing / target.shape[1]
+        if self.class_weight is not None:
+            target = target * self._class_weights().astype(target.dtype)
+        if self.from_logits:
+            return self.of_logits(pred, target)
+        return self.of_probabilities(pred, target)
+
+    def of_logits_and_labels(self, logits: Array, labels: Labels) -> Derivatives:
+        softmax = Softmax(logits, pivot=labels)
+        yield softmax.log_total - labels.pick(softmax.shifted)
+        # p − y differs from p only at the label, where it is minus the other classes' share.
+        labels.put(softmax.probabilities, 0 - softmax.beside_pivot)
+        yield softmax.probabilities
+        *_, curvature = self.of_logits(logits, labels.spread(1, like=logits))
+        yield curvature
+
+    def of_logits(self, logits: Array, target: Array) -> Derivatives:
+        softmax = Softmax(logits)
+        yield row_sum(times(target, softmax.surprise()))
+        yield from logit_derivatives(softmax, target)
+
+    def of_probabilities(self, p: Array, target: Array) -> Derivatives:
+        yield 0 - row_sum(times(target, np.log(p)))
+        yield from probability_derivatives(p, ratio(target, p))
+
+    def _class_weights(self) -> Array:
+        return self.__dict__["_weights"]
+
+    def _weighs_targets(self, batch: Batch) -> bool:
+        if self.class_weight is None:
+            return batch.target.ndim < batch.pred.ndim
+        if len(self.class_weight) != batch.pred.shape[-1]:
+            raise ValueError(
+                f"class_weight has {len(self.class_weight)} entries, but pred has "
+                f"{batch.pred.shape[-1]} classes. Give one weight a class."
+            )
+        return True
+
+    def _kept(self, target: Array) -> Array | None:
+        kept = target != self.ignore_index if target.ndim == 1 else np.ones(len(target), bool)
+        # Smoothing gives even a weightless class's samples some loss, from the other classes.
+        if self.class_weight is not None and not self.label_smoothing:
+            weightless = self._class_weights() == 0
+            if weightless.any() and target.ndim == 1:
+                kept &= ~np.isin(target, np.flatnonzero(weightless))
+            elif weightless.any():
+                kept = target[:, ~weightless].any(axis=1) | ~target[:, weightless].any(axis=1)
+        return kept
+
+    def _importance(self, target: Array) -> Array | None:
+        if self.class_weight is None:
+            return None
+        weights = self._class_weights()
+        if target.ndim == 1:
+            return weights[as_classes(target, len(weights))]
+        target = np.ascontiguousarray(target, np.float64)
+        check_distributions("target", target)
+        return row_sum(target * weights)
+
+
+def perplexity(
+    pred: ArrayLike,
+    target: ArrayLike,
+    sample_weight: ArrayLike | None = None,
+    *,
+    from_logits: bool,
+    ignore_index: int = -100,
+) -> np.floating:
+    """Give exp of the mean cross-entropy: the number of equal choices that would be as hard.
+
+    Examples
+    --------
+    >>> print(perplexity(np.zeros((5, 27)), [0, 1, 2, 3, -100], from_logits=True).round(4))
+    27.0
+    """
+    loss = CrossEntropy(from_logits=from_logits, ignore_index=ignore_index)
+    with np.errstate(over="ignore"):
+        return np.exp(loss(pred, target, sample_weight))

@@ -1,0 +1,113 @@
+"""Divergences between a predicted distribution and a target distribution."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from lossbook.arithmetic import log_ratio, ratio, times
+from lossbook.checks import Array
+from lossbook.losses.base import Derivatives
+from lossbook.losses.classification import logit_derivatives, probability_derivatives
+from lossbook.losses.evaluation import Curvature
+from lossbook.losses.kinds import ClassLoss, ProbabilityLoss
+from lossbook.numerics import Softmax
+from lossbook.rows import row_sum
+
+CLOSE = 0.05  # a divergence below this may have lost digits to cancellation
+
+
+class Divergence(ProbabilityLoss, ClassLoss):
+    """A loss that is 0 when the prediction equals the target, and never negative."""
+
+    def of_logits(self, logits: Array, target: Array) -> Derivatives:
+        """Yield each row's divergence, then its gradient and its curvature in the logits."""
+        raise NotImplementedError
+
+    def of_probabilities(self, p: Array, target: Array) -> Derivatives:
+        """Yield each row's divergence, then its gradient and its curvature in p."""
+        raise NotImplementedError
+
+    def against_distributions(self, pred: Array, target: Array) -> Derivatives:
+        formula = (self.of_logits if self.from_logits else self.of_probabilities)(pred, target)
+        yield np.maximum(next(formula), 0)  # only rounding can take it below 0
+        yield from formula
+
+
+@dataclass(frozen=True)
+class KLDivergence(Divergence):
+    """The Kullback–Leibler divergence KL(target ‖ pred) = Σ y log(y/p).
+
+    Examples
+    --------
+    >>> print(KLDivergence(from_logits=False)([0.5, 0.5, 0.0], [0.75, 0.25, 0.0]).round(4))
+    0.1308
+    """
+
+    def of_logits(self, logits: Array, target: Array) -> Derivatives:
+        softmax = Softmax(logits)
+        yield row_sum(times(target, np.log(target) + softmax.surprise()))
+        yield from logit_derivatives(softmax, target)
+
+    def of_probabilities(self, p: Array, target: Array) -> Derivatives:
+        quotient = ratio(target, p)
+        value = row_sum(times(target, np.log(quotient)))
+        close = value < CLOSE
+        if np.count_nonzero(close):
+            # Terms of both signs nearly cancel in these rows, so each needs all its digits.
+            y, q = target[close].astype(np.float64), p[close].astype(np.float64)
+            value[close] = row_sum(times(y, log_ratio(y, q, y - q)))
+        yield value
+        yield from probability_derivatives(p, quotient)
+
+
+@dataclass(frozen=True)
+class JSDivergence(Divergence):
+    """The Jensen–Shannon divergence: the average KL of each distribution from their midpoint.
+
+    It is symmetric, and at most log 2.
+
+    Examples
+    --------
+    >>> print(JSDivergence(from_logits=False)([1.0, 0.0], [0.0, 1.0]).round(4))
+    0.6931
+    """
+
+    def of_logits(self, logits: Array, target: Array) -> Derivatives:
+        softmax = Softmax(logits)
+        p = softmax.probabilities
+        yield jensen_shannon(p, target)
+        # −p · ∂JS/∂p, less a multiple of p that softmax ignores and that would only cancel.
+        pull = 0.5 * times(p, np.log1p(ratio(target, p)))
+        gradient = softmax.gradient(pull)
+        yield gradient
+        # The Hessian is Σₖ bendₖ (eₖ − p)(eₖ − p)ᵀ.
+        bend = gradient + 0.5 * p * ratio(target, p + target)
+        total = row_sum(bend)[:, None]
+        diagonal = bend * softmax.complements() ** 2 + (total - bend) * p**2
+        cross = 0.5 * total * p - bend
+        yield Curvature(diagonal, left=(cross, p), right=(p, cross))
+
+    def of_probabilities(self, p: Array, target: Array) -> Derivatives:
+        yield jensen_shannon(p, target)
+        middle = 0.5 * (p + target)
+        slope = 0.5 * log_ratio(p, middle, 0.5 * (p - target))
+        slope[target == 0] = 0.5 * math.log(2)  # also where p is 0 too
+        yield slope
+        yield Curvature(0.5 * ratio(ratio(target, p + target), p))
+
+
+def jensen_shannon(p: Array, target: Array) -> Array:
+    """Sum (p + y)/4 · [(1 + t) log(1 + t) + (1 − t) log(1 − t)], where t = (p − y)/(p + y)."""
+    total = p + target
+    t = ratio(np.abs(p - target), total)
+    up, down = np.log1p(t), np.log1p(-t)
+    value = row_sum(total * ((1 + t) * up + times(1 - t, down)))
+    close = value < CLOSE
+    if np.count_nonzero(close):
+        # For small t the two terms are about t and −t. Regrouped, they are 2t² and −t².
+        t, up, down = t[close], up[close], down[close]
+        near = t * (up - down) + np.log1p(-t * t)
+        far = (1 + t) * up + times(1 - t, down)
+        value[close] = row_sum(total[close] * np.where(t < 0.5, near, far))
+    return 0.25 * value
