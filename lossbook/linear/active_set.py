@@ -1,0 +1,73 @@
+"""Minimise a quadratic plus an L1 penalty exactly, by finding the sign of every weight.
+
+Once the signs are known the penalty is linear, and the minimum solves a linear system.
+"""
+
+import numpy as np
+
+from lossbook.linear.hessian import factorise, solve_factorised
+
+MAX_ROUNDS = 20
+
+
+def solve_l1_quadratic(
+    hessian: np.ndarray, gradient: np.ndarray, l1: np.ndarray, weights: np.ndarray, slack: float
+) -> np.ndarray:
+    """The step that minimises gradient @ step + step @ hessian @ step / 2 + l1 @ |weights + step|.
+
+    A weight at zero stays there unless the pull on it beats its penalty by more than `slack`.
+    """
+    step = np.zeros_like(weights)
+    for attempt in range(MAX_ROUNDS):
+        pull = gradient + hessian @ step
+        position = weights + step
+        entering = (position == 0) & (np.abs(pull) - l1 > slack)
+        if attempt and not entering.any():
+            break
+        signs = np.where(entering, -np.sign(pull), np.sign(position))
+        move = _leap(hessian, pull, l1, position, signs)
+        if move @ (pull + l1 * signs + hessian @ move / 2) >= 0:
+            move = _walk(hessian, pull, l1, position, signs)
+        step = np.where(position + move == 0, -weights, step + move)
+    return step
+
+
+def _best_move(
+    hessian: np.ndarray, pull: np.ndarray, position: np.ndarray, free: np.ndarray
+) -> np.ndarray:
+    """The move to the minimum over the free weights, with all the others at zero."""
+    move = np.where(free, 0.0, -position)
+    if free.any():
+        downhill = -(pull + hessian @ move)[free]
+        move[free] = solve_factorised(factorise(hessian[free][:, free]), downhill)
+    return move
+
+
+def _leap(
+    hessian: np.ndarray, pull: np.ndarray, l1: np.ndarray, position: np.ndarray, signs: np.ndarray
+) -> np.ndarray:
+    """Zero all the weights that change sign, until none does. Quick, and nearly always downhill."""
+    free = (signs != 0) | (l1 == 0)
+    while True:
+        move = _best_move(hessian, pull + l1 * signs, position, free)
+        crossed = (signs * (position + move) < 0) & (l1 > 0)
+        if not crossed.any():
+            return move
+        free &= ~crossed
+
+
+def _walk(
+    hessian: np.ndarray, pull: np.ndarray, l1: np.ndarray, position: np.ndarray, signs: np.ndarray
+) -> np.ndarray:
+    """Stop to zero each weight just as it reaches zero. Slower, and always downhill."""
+    free = (signs != 0) | (l1 == 0)
+    here = np.zeros_like(position)
+    while True:
+        move = _best_move(hessian, pull + l1 * signs, position, free)
+        crossed = np.flatnonzero((signs * (position + move) < 0) & (l1 > 0))
+        if not len(crossed):
+            return move
+        room = np.maximum(signs * (position + here), 0)[crossed]
+        fractions = room / (room + np.abs(position + move)[crossed])
+        here += fractions.min() * (move - here)
+        free[crossed[fractions == fractions.min()]] = False

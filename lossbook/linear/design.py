@@ -1,0 +1,128 @@
+"""Changes of variable that make a problem well scaled without changing its answer."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy import linalg
+
+EPSILON = float(np.finfo(np.float64).eps)
+
+
+@dataclass(frozen=True)
+class Design:
+    """The columns that the solvers see, and the way back to the user's coefficients.
+
+    Each column has a mean square of 1. With an intercept they are centred, and the last is all
+    ones. The solvers call their unknowns `weights`: one row a column, one column a score.
+    """
+
+    columns: np.ndarray
+    share: np.ndarray  # each sample's part in the mean
+    intercept: bool
+    centre: np.ndarray  # of every column of X
+    kept: np.ndarray  # which columns of X vary
+    scale: np.ndarray  # what each of `columns` was divided by
+    basis: np.ndarray | None = None  # `columns` as combinations of the kept columns of X
+
+    @cached_property
+    def gram(self) -> np.ndarray:
+        rooted = self.columns * np.sqrt(self.share)[:, None]
+        return rooted.T @ rooted
+
+    @property
+    def features(self) -> np.ndarray:
+        return self.columns[:, : len(self.scale)]
+
+    def strengths(self, l1: float, l2: float) -> tuple[np.ndarray, np.ndarray]:
+        """The penalty's factors for each weight: rescaled with its column, 0 for the intercept."""
+        factors = np.zeros((2, self.columns.shape[1], 1))
+        with np.errstate(over="ignore"):
+            factors[:, : len(self.scale), 0] = l1 / self.scale, l2 / self.scale / self.scale
+        return np.minimum(factors[0], 1e200), np.minimum(factors[1], 1e200)
+
+    def restore(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The coefficients and intercept that give the same scores as `weights`."""
+        unscaled = weights[: len(self.scale)] / self.scale[:, None]
+        coef = np.zeros((len(self.kept), weights.shape[1]))
+        coef[self.kept] = unscaled if self.basis is None else self.basis @ unscaled
+        return coef, weights[-1] - self.centre @ coef if self.intercept else np.zeros(coef.shape[1])
+
+    def with_features(self, features: np.ndarray, basis: np.ndarray) -> "Design":
+        columns, scale = _normalise(features, 0.0, self.share, self.intercept)
+        return replace(self, columns=columns, scale=scale, basis=basis)
+
+
+def standardise(X: np.ndarray, share: np.ndarray, intercept: bool) -> Design:
+    """Centre and scale the columns, and leave out those that can explain nothing."""
+    low, high = X.min(axis=0), X.max(axis=0)
+    size = np.maximum(-low, high)
+    # A column that varies in its last bits only is a constant with rounding errors.
+    kept = high - low > 4 * EPSILON * size if intercept else size > 0
+    centre = share @ X if intercept else np.zeros(X.shape[1])
+    columns, scale = _normalise(X if kept.all() else X[:, kept], centre[kept], share, intercept)
+    return Design(columns, share, intercept, centre, kept, scale)
+
+
+def _normalise(
+    X: np.ndarray, centre: np.ndarray | float, share: np.ndarray, intercept: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    columns = np.ones((len(X), X.shape[1] + intercept), order="F")
+    features = np.subtract(X, centre, out=columns[:, : X.shape[1]])
+    root = np.sqrt(share)
+    # BLAS takes a norm without overflow or underflow.
+    scale = np.array([linalg.blas.dnrm2(root * column) for column in features.T])
+    features /= scale
+    return columns, scale
+
+
+def well_conditioned(gram: np.ndarray) -> bool:
+    """Whether equations with this matrix keep at least half of their digits."""
+    root = np.sqrt(gram.diagonal())
+    unit = gram / root / root[:, None]
+    factor, failed = linalg.lapack.dpotrf(unit)
+    return not failed and linalg.lapack.dpocon(factor, linalg.norm(unit, 1))[0] > 1e-7
+
+
+def decorrelate(design: Design) -> Design:
+    """With no penalty only the span of the columns matters: swap collinear ones for a basis.
+
+    Where many coefficients give the same scores, the basis leads back to the shortest.
+    """
+    rows, count = design.features.shape
+    if count == 0 or (count < rows and well_conditioned(design.gram)):
+        return design
+    root = np.sqrt(design.share)[:, None]
+    # A column's rounding errors are in proportion to its size before it was centred.
+    size = np.hypot(design.scale, design.centre[design.kept])
+    q, r, order = linalg.qr(
+        root * design.features * (design.scale / size), mode="economic", pivoting=True
+    )
+    noise = 4 * EPSILON * np.sqrt(max(rows, count))
+    rank = max(np.count_nonzero(np.abs(r.diagonal()) > noise), 1)
+    basis = np.empty((count, rank))
+    if rank == count:
+        basis[order] = linalg.solve_triangular(r, np.eye(rank)) / size[order, None]
+    else:
+        # Over a wider range than this, "shortest" would be decided by rounding errors.
+        unit = np.maximum(size, 1e-5 * size.max())[order, None]
+        span, triangle, pivots = _graded_qr(r[:rank].T * unit)
+        basis[np.ix_(order, pivots)] = linalg.solve_triangular(triangle, span.T).T
+        basis[order] *= unit / size[order, None]
+    return design.with_features(q[:, :rank] / root, basis)
+
+
+def compress(design: Design) -> Design:
+    """Under L2 the optimum is a combination of the rows of X, so keep one column for each row."""
+    span, triangle, pivots = _graded_qr((design.features * design.scale).T)
+    features = np.empty_like(triangle)
+    features[pivots] = triangle.T
+    used = features.any(axis=0)
+    return design.with_features(features[:, used], span[:, used])
+
+
+def _graded_qr(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Pivoted QR with the largest rows first, which keeps the digits of the small rows."""
+    order = np.argsort(-np.abs(matrix).max(axis=1))
+    q, r, pivots = linalg.qr(matrix[order], mode="economic", pivoting=True)
+    return q[np.argsort(order)], r, pivots

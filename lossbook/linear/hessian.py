@@ -1,0 +1,104 @@
+"""The Hessian in the weights: its products, its blocks and Newton's equations."""
+
+import numpy as np
+from scipy import linalg
+
+from lossbook.linear.objective import Objective
+
+LARGEST_FACTORISATION = 6000  # unknowns; the matrix then takes 288 MB
+
+
+class Hessian:
+    """columns' @ curvature @ columns, plus the L2 penalty and some damping on the diagonal."""
+
+    def __init__(self, objective: Objective, curvature: np.ndarray, damping: float) -> None:
+        self.design = objective.design
+        self.curvature = curvature
+        self.classes = curvature.shape[1]
+        self.ridge = np.repeat(2 * objective.l2 + damping, self.classes, axis=1)
+
+    def times(self, vector: np.ndarray) -> np.ndarray:
+        columns, step = self.design.columns, vector.reshape(self.ridge.shape)
+        bent = np.einsum("ikl,il->ik", self.curvature, columns @ step)
+        return (columns.T @ bent + self.ridge * step).ravel()
+
+    def diagonal(self) -> np.ndarray:
+        """The diagonal if each sample had the mean curvature, which will do to precondition."""
+        return (self.curvature.sum(axis=0).diagonal() + self.ridge).ravel()
+
+    def block(self, index: np.ndarray) -> np.ndarray:
+        """The rows and columns at these positions of the flattened weights."""
+        column, score = np.divmod(index, self.classes)
+        block = np.empty((len(index), len(index)))
+        for k in range(self.classes):
+            mine, later = np.flatnonzero(score == k), np.flatnonzero(score > k)
+            bend = self.curvature[:, k, k]
+            left = self.design.columns[:, column[mine]]
+            # Where the loss is straight, a sample adds nothing.
+            rows = slice(None) if bend.all() else np.flatnonzero(bend)
+            rooted = left[rows] * np.sqrt(bend[rows, None])
+            block[np.ix_(mine, mine)] = rooted.T @ rooted
+            if len(later):
+                right = self.design.columns[:, column[later]]
+                right *= self.curvature[:, k, score[later]]
+                cross = left.T @ right
+                block[np.ix_(mine, later)], block[np.ix_(later, mine)] = cross, cross.T
+        block[np.diag_indices_from(block)] += self.ridge.ravel()[index]
+        return block
+
+
+def factorise(matrix: np.ndarray) -> np.ndarray:
+    """The Cholesky factor, with the least nudge to the diagonal that rounding errors call for."""
+    for nudge in 10.0 ** np.arange(-15, 1):
+        nudged = matrix.copy()
+        nudged.flat[:: len(matrix) + 1] *= 1 + nudge
+        factor, failed = linalg.lapack.dpotrf(nudged.T, lower=True, overwrite_a=True, clean=False)
+        if not failed:
+            return factor
+    raise FloatingPointError("The Hessian is not finite. Rescale X and y.")
+
+
+def solve_factorised(factor: np.ndarray, right_side: np.ndarray) -> np.ndarray:
+    return linalg.lapack.dpotrs(factor, right_side, lower=True)[0]
+
+
+class NewtonEquations:
+    """Solves hessian @ step = -gradient for one Newton iteration after another.
+
+    Conjugate gradients get as long as a factorisation would take. If they fail, the Hessian is
+    factorised, and that factor goes on to precondition the iterations that follow.
+    """
+
+    def __init__(self) -> None:
+        self.factor: np.ndarray | None = None
+
+    def solve(self, hessian: Hessian, gradient: np.ndarray, accuracy: float) -> np.ndarray:
+        size, samples = gradient.size, len(hessian.curvature)
+        bent = np.count_nonzero(hessian.curvature[:, 0, 0]) / samples
+        budget = int(bent * size / 20 + size**2 / (40 * samples))
+        if size > 100 and budget >= 5:
+            step, failed = self._iterate(hessian, -gradient.ravel(), accuracy, min(budget, 1000))
+            if not failed or size > LARGEST_FACTORISATION:
+                return step.reshape(gradient.shape)
+        self.factor = factorise(hessian.block(np.arange(size)))
+        return solve_factorised(self.factor, -gradient.ravel()).reshape(gradient.shape)
+
+    def _iterate(
+        self, hessian: Hessian, downhill: np.ndarray, accuracy: float, budget: int
+    ) -> tuple[np.ndarray, int]:
+        from scipy.sparse.linalg import LinearOperator, cg
+
+        diagonal, shape = hessian.diagonal(), (len(downhill), len(downhill))
+
+        def precondition(vector: np.ndarray) -> np.ndarray:
+            if self.factor is None:
+                return vector / diagonal
+            return solve_factorised(self.factor, vector)
+
+        return cg(
+            LinearOperator(shape, hessian.times, dtype=float),
+            downhill,
+            rtol=accuracy,
+            maxiter=budget,
+            M=LinearOperator(shape, precondition, dtype=float),
+        )

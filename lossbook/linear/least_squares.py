@@ -1,0 +1,24 @@
+"""Squared error with no L1 penalty: one linear system."""
+
+import numpy as np
+from scipy import linalg
+
+from lossbook.linear.design import Design, well_conditioned
+
+
+def solve_least_squares(design: Design, target: np.ndarray, l2: np.ndarray) -> np.ndarray:
+    """The weights that minimise the mean squared error plus sum(l2 * weights**2)."""
+    columns, share = design.columns, design.share[:, None]
+    normal = design.gram + np.diag(l2[:, 0])
+    if well_conditioned(normal):
+        factor = linalg.cho_factor(normal)
+        weights = np.zeros_like(l2)
+        for _ in range(2):  # the second pass wins back the digits that the first one lost
+            downhill = columns.T @ (share * (target - columns @ weights)) - l2 * weights
+            weights += linalg.cho_solve(factor, downhill)
+        return weights
+    # The normal equations square the condition number. Write the penalty as extra rows instead.
+    length = np.sqrt(1 + l2)
+    stacked = np.vstack([np.sqrt(share) * columns, np.diag(np.sqrt(l2[:, 0]))]) / length.T
+    padded = np.vstack([np.sqrt(share) * target, np.zeros_like(l2)])
+    return linalg.lstsq(stacked, padded, cond=1e-14, lapack_driver="gelsy")[0] / length

@@ -1,0 +1,182 @@
+"""One loss on one data set: send each penalty to its solver, starting from the last answer."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+import lossbook as lb
+from lossbook.linear.design import Design, compress, decorrelate, standardise
+from lossbook.linear.existence import absent_classes, separation, target_mass
+from lossbook.linear.inputs import CROSS_ENTROPIES, REGRESSION, Data
+from lossbook.linear.kinked import Kink, solve_kinked
+from lossbook.linear.least_squares import solve_least_squares
+from lossbook.linear.linear_program import least_pull, solve_linear_program
+from lossbook.linear.newton import solve_newton
+from lossbook.linear.objective import BoundLoss, Objective, Solution
+from lossbook.linear.results import Model
+from lossbook.linear.root_mean import solve_root_mean
+
+KINKED = (lb.MAE, lb.Quantile, lb.Hinge)
+CONVERGED = "The optimality conditions hold."
+STALLED = (
+    "The solver stopped before the optimality conditions held: the problem is too ill-conditioned "
+    "for float64. Standardise the columns of X, drop near-duplicates, or strengthen the penalty."
+)
+
+
+class Problem:
+    def __init__(self, loss: lb.Loss, data: Data, intercept: bool) -> None:
+        self.loss, self.data, self.intercept = loss, data, intercept
+        self.classes = data.score_shape[0] if data.score_shape else 1
+        self.standardised = standardise(data.X, data.share, intercept)
+        self.last: tuple[Design, Solution] | None = None
+
+        self.offset, self.unit = 0.0, 1.0
+        self.target, labels = np.zeros((len(data.y), 1)), data.y
+        if isinstance(loss, REGRESSION):
+            # Work with residuals about the median, so that a large offset in y costs no digits.
+            self.offset = float(np.median(data.y)) if intercept else 0.0
+            self.target, labels = data.y[:, None] - self.offset, np.zeros_like(data.y)
+            if self.target.any():
+                self.unit = float(np.median(np.abs(self.target[self.target != 0])))
+        sample_weight = data.share if np.ptp(data.share) else None
+        self.bound = BoundLoss(lb.MSE() if type(loss) is lb.RMSE else loss, labels, sample_weight)
+
+    def solve(self, l1: float, l2: float) -> Model:
+        """The model that minimises the mean loss + l1 * sum|w| + l2 * sum w^2."""
+        objective = self._objective(self._design(l1, l2), l1, l2)
+        solution = self._solve(objective)
+        reason = self._why_no_optimum(objective, solution.weights, penalised=bool(l1 or l2))
+        return self._model(objective, solution, reason)
+
+    def solve_null(self) -> tuple[Model, np.ndarray]:
+        """The best model with no features, and the gradient in the coefficients there."""
+        design = standardise(self.data.X[:, :0], self.data.share, self.intercept)
+        objective = self._objective(design, 0.0, 0.0)
+        solution = self._solve(objective)
+        model = self._model(objective, solution, self._why_no_optimum(objective, solution.weights))
+        model = replace(model, coef=np.zeros((self.data.X.shape[1], *self.data.score_shape)))
+
+        scores = objective.scores(solution.weights)
+        X = self.standardised.features * self.standardised.scale
+        if isinstance(self.loss, KINKED) and X.size:
+            scores[np.abs(scores) < 1e-9 * self.unit] = 0
+            slopes = least_pull(X, self._kink, scores, self.intercept)
+        elif isinstance(self.loss, lb.RMSE):
+            slopes = replace(self.bound, loss=self.loss).value_and_grad(scores)[1]
+        else:
+            slopes = self.bound.value_and_grad(scores)[1]
+        return model, X.T @ slopes
+
+    def _design(self, l1: float, l2: float) -> Design:
+        if not l1 and not l2:
+            return self._decorrelated
+        rows, count = self.standardised.features.shape
+        return self._compressed if not l1 and count > 2 * rows else self.standardised
+
+    @cached_property
+    def _decorrelated(self) -> Design:
+        return decorrelate(self.standardised)
+
+    @cached_property
+    def _compressed(self) -> Design:
+        return compress(self.standardised)
+
+    def _objective(self, design: Design, l1: float, l2: float) -> Objective:
+        # The hinge has its kink where the score equals the label, written as -1 or +1.
+        hinge = isinstance(self.loss, lb.Hinge)
+        target = np.where(self.data.y[:, None] > 0, 1.0, -1.0) if hinge else self.target
+        return Objective(design, target, *design.strengths(l1, l2), self.unit)
+
+    def _start(self, objective: Objective) -> Solution:
+        if self.last is not None and self.last[0] is objective.design:
+            return self.last[1]
+        weights = np.zeros((len(objective.l1), self.classes))
+        return Solution(weights, False, np.zeros_like(self.target))
+
+    def _solve(self, objective: Objective) -> Solution:
+        if objective.l1.size == 0:
+            return self._start(objective)._replace(converged=True)
+        if isinstance(self.loss, lb.RMSE) and (objective.l1.any() or objective.l2.any()):
+            return solve_root_mean(objective, self._solve_from_last)
+        return self._solve_from_last(objective)
+
+    def _solve_from_last(self, objective: Objective) -> Solution:
+        start = self._start(objective)
+        if isinstance(self.loss, KINKED):
+            solution = self._solve_kinked(objective, start)
+        elif isinstance(self.loss, lb.MSE | lb.RMSE) and not objective.l1.any():
+            weights = solve_least_squares(objective.design, objective.target, objective.l2)
+            solution = start._replace(weights=weights, converged=True)
+        else:
+            solution = self._solve_smooth(objective, start.weights)
+        self.last = objective.design, solution
+        return solution
+
+    @cached_property
+    def _kink(self) -> Kink:
+        beyond = np.full_like(self.target, 2.0)  # every kink is at -1, 0 or 1
+        return Kink(self.bound.value_and_grad(-beyond)[1], self.bound.value_and_grad(beyond)[1])
+
+    def _solve_kinked(self, objective: Objective, start: Solution) -> Solution:
+        weights, slopes, width = start.weights, start.slopes, self.unit
+        if not objective.l2.any() and (vertex := solve_linear_program(objective, self._kink)):
+            (weights, slopes), width = vertex, 1e-3 * self.unit
+        return solve_kinked(objective, self._kink, weights, slopes, width)
+
+    def _solve_smooth(self, objective: Objective, weights: np.ndarray) -> Solution:
+        force = objective.force(self.bound.value_and_grad(-np.tile(self.target, self.classes))[1])
+        penalised = objective.l1.any() or objective.l2.any()
+        may_diverge = isinstance(self.loss, CROSS_ENTROPIES) and (not penalised or self._absent)
+        negligible = force * (1e-11 if may_diverge else 1e-20)
+        if not isinstance(self.loss, lb.Huber | lb.LogCosh):
+            return solve_newton(objective, self.bound, weights, negligible=negligible)
+
+        # Residuals far outside the bend see a kink. Start with a wide bend, and narrow it.
+        bend = getattr(self.loss, "delta", 1.0)
+        narrowest = max(1.0, 1e-12 * self.unit / bend)
+        width = float(np.median(np.abs(objective.scores(weights)))) / bend
+        while (width := width / 5) > narrowest:
+            wide = replace(self.bound, width=width)
+            weights = solve_newton(
+                objective, wide, weights, negligible=negligible, tolerance=1e-4
+            ).weights
+        narrow = replace(self.bound, width=narrowest)
+        return solve_newton(objective, narrow, weights, negligible=negligible)
+
+    @cached_property
+    def _mass(self) -> np.ndarray:
+        return target_mass(self.bound, self.classes)
+
+    @cached_property
+    def _absent(self) -> str | None:
+        return absent_classes(self._mass) if self.intercept else None
+
+    def _why_no_optimum(
+        self, objective: Objective, weights: np.ndarray, penalised: bool = True
+    ) -> str | None:
+        if not isinstance(self.loss, CROSS_ENTROPIES):
+            return None
+        if self._absent or penalised or not weights.size:
+            return self._absent
+        return separation(objective, self.bound, weights, self._mass)
+
+    def _model(self, objective: Objective, solution: Solution, reason: str | None) -> Model:
+        weights = solution.weights
+        # A weight on its way to zero may be left as dust, too small to change loss or optimality.
+        dust = np.abs(weights) < 1e-11 * min(self.unit, np.abs(weights).max(initial=0) or 1)
+        dust &= objective.l2 * np.abs(weights) < 1e-10 * objective.l1
+        coef, intercept = objective.design.restore(np.where(dust, 0.0, weights))
+        if self.classes > 1:
+            # Adding one number to every logit changes nothing, so choose the logits that sum to 0.
+            intercept -= intercept.mean()
+            if not objective.l1.any():
+                coef -= coef.mean(axis=1, keepdims=True)
+        return Model(
+            coef if self.classes > 1 else coef[:, 0],
+            intercept if self.classes > 1 else float(intercept[0] + self.offset),
+            solution.converged and reason is None,
+            reason or (CONVERGED if solution.converged else STALLED),
+            self.data.columns,
+        )
