@@ -1,0 +1,118 @@
+"""Large inputs: blocks, threads, forks and memory."""
+
+import multiprocessing
+import subprocess
+import sys
+import threading
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from textbook import draw
+
+import lossbook as lb
+from lossbook import blocks
+from lossbook.losses import CATALOGUE, ClassLoss
+
+each_loss = pytest.mark.parametrize("loss", CATALOGUE, ids=repr)
+
+
+@pytest.mark.parametrize("shape", [(), (100,), (7, 9), (3, 40), (2, 3, 50), (40, 1, 3)])
+@pytest.mark.parametrize("entries", [1, 5, 100])
+def test_blocks_cover_the_samples_once_and_in_order(shape, entries, monkeypatch):
+    monkeypatch.setattr(blocks, "BLOCK_ENTRIES", 16)
+    positions = np.arange(np.prod(shape, dtype=int)).reshape(shape)
+    seen = []
+    for block in blocks.cut(shape, entries):
+        part = blocks.read(positions, block, len(shape)).tolist()
+        assert part == list(range(block.start, block.stop))
+        assert len(part) <= max(1, 16 // entries)
+        seen += part
+    assert seen == list(range(positions.size))
+
+
+@each_loss
+def test_many_blocks_give_what_one_gives(loss, monkeypatch):
+    pred, target = draw(loss, (3, 70))
+    weight = np.random.default_rng(0).integers(3, size=(3, 70)) * [[1], [0], [2]]
+    methods = [loss, loss.grad] if isinstance(loss, lb.RMSE) else [loss, loss.grad, loss.hessian]
+    whole = [method(pred, target, weight) for method in methods]
+    monkeypatch.setattr(blocks, "BLOCK_ENTRIES", 32)
+    for method, expected in zip(methods, whole, strict=True):
+        assert_allclose(method(pred, target, weight), expected, rtol=1e-11, atol=1e-17)
+
+
+@each_loss
+def test_threads_and_layout_change_no_bit(loss, monkeypatch):
+    pred, target = draw(loss, (5, 50_000 if isinstance(loss, ClassLoss) else 200_000), dtype="f")
+    monkeypatch.setattr(blocks, "thread_limit", lambda: 1)
+    value, gradient = loss.value_and_grad(pred, target)
+    monkeypatch.setattr(blocks, "thread_limit", lambda: 3)
+    threaded = loss.value_and_grad(np.asfortranarray(pred), target)
+    assert threaded[0] == value
+    assert_array_equal(threaded[1], gradient)
+
+
+@pytest.mark.parametrize(("setting", "extra_threads"), [("1", 0), ("2", 1), ("3,1", 2)])
+def test_omp_num_threads_is_respected(setting, extra_threads, monkeypatch):
+    started, start = [], threading.Thread.start
+    monkeypatch.setattr(threading.Thread, "start", lambda self: (started.append(self), start(self)))
+    monkeypatch.setenv("OMP_NUM_THREADS", setting)
+    lb.MSE()(np.zeros(5_000_000), np.zeros(5_000_000))
+    assert len(started) == extra_threads
+
+
+def large_mse(residual):
+    return lb.MSE()(np.full(2_000_000, float(residual)), np.zeros(2_000_000))
+
+
+def test_calls_from_several_threads(monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(large_mse, range(12))) == pytest.approx([r**2 for r in range(12)])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no fork")
+@pytest.mark.filterwarnings("ignore:.*multi-threaded.*:DeprecationWarning")
+def test_calls_after_a_fork(monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    assert large_mse(2) == pytest.approx(4)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(large_mse, [3]).get(timeout=60) == pytest.approx(9)
+
+
+def test_the_first_bad_sample_is_the_one_named(monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "4")
+    pred = np.zeros(3_000_000)
+    pred[1_234_567:] = np.nan
+    with pytest.raises(ValueError, match=r"pred\[1234567\]"):
+        lb.MAE()(pred, np.zeros_like(pred))
+
+
+@each_loss
+@pytest.mark.parametrize("classes", [2, 50_257])
+def test_memory_beyond_the_result_is_bounded(loss, classes, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "64")
+    pred, target = draw(loss, (1,), classes)
+    # Views that repeat one sample: a copy or a conversion of either would take 40 MB.
+    shape = (50, 100_000 // pred[0].size + 1)
+    pred = np.broadcast_to(pred[0], shape + pred.shape[1:])
+    target = np.broadcast_to(target[0], shape)
+    tracemalloc.start()
+    gradient = loss.grad(pred, target)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak - gradient.nbytes < 32e6
+
+
+def test_importing_loads_no_library_but_numpy():
+    code = (
+        "import sys, numpy; before = set(sys.modules); import lossbook;"
+        "print({m.split('.')[0] for m in set(sys.modules) - before} - sys.stdlib_module_names"
+        " - {'numpy'})"
+    )
+    assert (
+        subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "{'lossbook'}"
+    )

@@ -1,0 +1,96 @@
+"""Penalties and the closed forms, against their definitions."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+
+import lossbook as lb
+
+pytestmark = pytest.mark.filterwarnings("error")
+quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)
+weights = st.floats(-100, 100)
+strengths = st.floats(0, 10)
+
+
+def test_values_and_gradients_for_weights_of_any_shape():
+    w = [[3, -1], [0, 2]]
+    assert (lb.L1(0.5)(w), lb.L2(0.5)(w), lb.ElasticNet(1, 2)(w)) == (3, 7, 34)
+    assert lb.ElasticNet(1, 2).grad(w).tolist() == [[13, -5], [0, 9]]
+    assert lb.L1(2)(-3) == 6
+    assert lb.L2(1)([]) == 0
+
+
+def test_types_are_kept_and_integers_do_not_wrap():
+    w, penalty = np.float32([1, -2]), lb.ElasticNet(1, np.float64(2))
+    results = [penalty(w), penalty.grad(w), penalty.prox(w, 1), lb.l1_closed_form(w, [1, 1], 1)]
+    assert {result.dtype for result in results} == {np.dtype(np.float32)}
+    assert lb.L1(1)(np.int8([-128])) == 128
+
+
+def test_a_penalty_that_fits_is_not_lost_on_the_way():
+    assert lb.L2(1e-300)([1e200]) == pytest.approx(1e100)
+    assert lb.L2(1e300)([1e-200]) == pytest.approx(1e-100, abs=0)
+    assert lb.L1(0.25)([1e308] * 4) == pytest.approx(1e308)
+
+
+def assert_optimal(v, smooth_slope, l1):
+    """0 is a subgradient of (a smooth part) + l1·|v|."""
+    if v == 0:
+        assert abs(smooth_slope) <= l1 + 1e-9
+    else:
+        assert smooth_slope + l1 * np.sign(v) == pytest.approx(0, abs=1e-9)
+
+
+@quick
+@given(w=weights, l1=strengths, l2=strengths, step=strengths)
+def test_prox_is_optimal(w, l1, l2, step):
+    v = lb.ElasticNet(l1, l2).prox(w, step)
+    assert_optimal(v, v - w + 2 * step * l2 * v, step * l1)
+
+
+@quick
+@given(w0=weights, curvature=strengths, alpha=strengths)
+def test_diagonal_closed_forms_are_optimal(w0, curvature, alpha):
+    [v] = lb.l1_closed_form([w0], [curvature], alpha)
+    assert_optimal(v, curvature * (v - w0), alpha)
+    [v] = lb.l2_closed_form([w0], [curvature], alpha)
+    assert_optimal(v, curvature * (v - w0) + 2 * alpha * v, 0)
+
+
+@pytest.mark.parametrize("rows", [2, 10])
+def test_the_full_l2_form_is_stationary_even_for_a_singular_hessian(rows):
+    rng = np.random.default_rng(0)
+    X, w0 = rng.normal(size=(rows, 4)), rng.normal(size=4)
+    w = lb.l2_closed_form(w0, X.T @ X, 0.3)
+    assert_allclose(X.T @ X @ (w - w0) + 0.6 * w, 0, atol=1e-13)
+
+
+def test_the_full_l2_form_keeps_weights_on_very_different_scales():
+    assert_allclose(lb.l2_closed_form([1, 1], np.diag([1e20, 2e-20]), 1e-20), [1, 0.5])
+
+
+@pytest.mark.parametrize("closed_form", [lb.l1_closed_form, lb.l2_closed_form])
+def test_flat_directions(closed_form):
+    assert closed_form([3, -2], [0.0, -0.0], 1).tolist() == [0, 0]
+    assert closed_form([3, -2], [0, 0], 0).tolist() == [3, -2]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: lb.L1(-1), "alpha must be finite and at least 0"),
+        (lambda: lb.ElasticNet(1, np.nan), "l2"),
+        (lambda: lb.L2(1)([0, np.nan]), r"w\[1\] is nan"),
+        (lambda: lb.L1(1).prox([1], -1), "step"),
+        (lambda: lb.l1_closed_form([1, 2], np.eye(2), 1), "no closed form for a full matrix"),
+        (lambda: lb.l1_closed_form([1, 2], [1, -1], 1), r"hessian\[1\] is -1"),
+        (lambda: lb.l2_closed_form([1, 2], [1, 2, 3], 1), r"\(3,\).*\(2,\)"),
+        (lambda: lb.l2_closed_form([1, 2], [[1, 2], [0, 1]], 1), "not symmetric"),
+        (lambda: lb.l2_closed_form([1, 2], [[1, 2], [2, 1]], 1), "negative eigenvalue"),
+    ],
+)
+def test_bad_input_is_refused_by_name(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()
