@@ -1,0 +1,151 @@
+"""Exercises whose answer is a number, an array or a choice."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from lossbook.teaching.exercises.exercise import CORRECT, Exercise, Feedback, Unusable, wrong
+from lossbook.teaching.exercises.reading import read_formulas
+from lossbook.teaching.exercises.slips import Values, hints, pattern_hints, usual_slips
+from lossbook.teaching.symbolic import show
+
+
+def read_numbers(answer: Any) -> Values:
+    """Read numbers from Python, NumPy, sympy or text."""
+    if callable(answer) and not isinstance(answer, sp.Basic):
+        raise Unusable("This exercise asks for a number, and got a function. Call it first.")
+    formulas = read_formulas(answer, known=())
+    if names := sorted({str(symbol) for x in formulas.flat for symbol in x.free_symbols}):
+        raise Unusable(f"This exercise asks for a number, and yours holds {', '.join(names)}.")
+    try:
+        return np.squeeze(formulas.astype(float))
+    except (TypeError, ValueError):
+        raise Unusable("Your answer is not a real number.") from None
+
+
+def is_rounding(given: Values, right: Values, unit: Any) -> Any:
+    """Tell which entries are the right value rounded to a multiple of `unit`, a tie either way."""
+    on_grid = abs(given / unit - np.round(given / unit)) < 1e-6
+    return on_grid & (abs(given - right) <= 0.500001 * unit)
+
+
+class Number(Exercise):
+    """An exercise answered by a number or an array.
+
+    A whole number must be exact. Any other may be rounded to three significant digits,
+    or to two if it is below 1; an array may also be rounded to three decimals or more.
+
+    Parameters
+    ----------
+    solution : number, array, or a function of no arguments that computes it when needed
+    n : int, optional
+        The number of samples, so that a missing or extra 1/N is recognised.
+    rtol, atol : float, optional
+        Tolerances to use instead of the rule on rounding.
+    slips : dict, optional
+        Hints, each with the wrong value that earns it.
+
+    Examples
+    --------
+    >>> Number(np.log(2)).grade(0.693).verdict
+    'correct'
+    """
+
+    def __init__(
+        self,
+        solution: Any,
+        *,
+        n: int | None = None,
+        rtol: float | None = None,
+        atol: float | None = None,
+        slips: Mapping[str, Any] | None = None,
+    ) -> None:
+        super().__init__(solution, slips)
+        self.sizes = {"N": n} if n else {}
+        self.rtol, self.atol = rtol, atol
+
+    @staticmethod
+    def value_of(declared: Any) -> Values:
+        return np.squeeze(np.array(declared() if callable(declared) else declared, float))
+
+    def matches(self, given: Values, right: Values) -> Any:
+        """Tell which entries are close enough."""
+        if self.rtol is not None or self.atol is not None:
+            return np.isclose(given, right, self.rtol or 0, self.atol or 0, equal_nan=True)
+        whole = np.isclose(right, np.round(right), 1e-12, 0) & (abs(right) < 1e12)
+        close = np.isclose(given, right, np.where(whole, 0, 2e-4), 0, equal_nan=True)
+        close |= whole & (abs(given - right) <= np.minimum(1e-9 + 1e-6 * abs(right), 0.01))
+        leading = 10 ** np.floor(np.log10(abs(np.where(whole, 1, right))))
+        close |= ~whole & (leading < 1) & is_rounding(given, right, leading / 10)
+        for unit in (leading / 100, leading / 1000):
+            close |= ~whole & is_rounding(given, right, unit)
+        for unit in 10.0 ** -np.arange(3, 9):
+            if abs(right).max() >= 10 * unit:
+                close |= is_rounding(given, right, unit)
+        return close
+
+    def mark(self, answer: Any) -> Feedback:
+        given, right = read_numbers(answer), self.value_of(self.solution)
+
+        def agrees(values: Values) -> bool:
+            return given.shape == values.shape and bool(self.matches(given, values).all())
+
+        if agrees(right):
+            return CORRECT
+        named = ((hint, self.value_of(slip)) for hint, slip in self.slips.items())
+        found = hints(agrees, named, usual_slips(right, self.sizes))
+        if given.shape != right.shape:
+            wanted = f"an array of shape {right.shape}" if right.ndim else "one number"
+            got = f"has shape {given.shape}" if given.ndim else "is one number"
+            return wrong(f"This exercise asks for {wanted}, and yours {got}.", *found)
+        found = found or pattern_hints(given, right)
+        if not found and self.rtol is self.atol is None and np.allclose(given, right, 0.03, 0):
+            found = ["Hint: It is close. If you rounded, keep more digits."]
+        index = tuple(np.argwhere(~self.matches(given, right))[0].tolist())
+        entry = f"Entry {list(index)}, {show(given[index])}," if index else show(given)
+        size = "large" if given[index] > right[index] else "small"
+        comparable = not np.isnan([given[index], right[index]]).any()
+        return wrong(f"{entry} is {f'too {size}' if comparable else 'not the answer'}.", *found)
+
+
+class Choice(Exercise):
+    """An exercise answered by picking among named options. Case and order do not matter.
+
+    Parameters
+    ----------
+    solution : str
+        The right option, or several separated by commas.
+    options : str
+        All the options, separated by commas.
+    slips : dict, optional
+        Hints, each with the wrong choice that earns it.
+
+    Examples
+    --------
+    >>> Choice("a, c", options="a, b, c").grade(["C", "A"]).verdict
+    'correct'
+    """
+
+    def __init__(
+        self, solution: str, *, options: str, slips: Mapping[str, str] | None = None
+    ) -> None:
+        super().__init__(solution, slips)
+        self.options = options
+
+    def picks(self, answer: Any) -> set[str]:
+        text = ",".join(map(str, answer)) if isinstance(answer, list | tuple | set) else str(answer)
+        picks = {part.strip(" ().").casefold() for part in re.split(",| and ", text)} - {""}
+        if not picks <= {option.strip().casefold() for option in self.options.split(",")}:
+            raise Unusable(f"Choose from: {self.options}. Put commas between several.")
+        return picks
+
+    def mark(self, answer: Any) -> Feedback:
+        given, right = self.picks(answer), self.picks(self.solution)
+        if given == right:
+            return CORRECT
+        found = [f"Hint: {hint}" for hint, slip in self.slips.items() if self.picks(slip) == given]
+        remark = "Some are still missing." if given < right else "Look at the options again."
+        return wrong(*found or [remark])
