@@ -13,6 +13,8 @@
   const longest = Math.max(...texts.map((text) => text.length));
   root.style.cssText = `width:${image.getAttribute("width")}px;max-width:100%;
     background:#fff;color:#222;border-radius:4px`;
+  // The slider brings its own ground, so it needs none from the site's dark theme.
+  root.closest(".text_html")?.setAttribute("style", "background:none;padding:0");
   image.style.cssText = "display:block;width:100%;height:auto;margin:0;padding:0;filter:none";
   controls.style.cssText = `display:flex;flex-wrap:wrap;align-items:center;gap:0 10px;
     margin:0;padding:2px 12px 6px;font-size:15px`;
@@ -25,7 +27,7 @@
   input.setAttribute("aria-label", label);
   // Otherwise JupyterLab takes the arrow keys for moving between cells and slides.
   input.dataset.lmSuppressShortcuts = "true";
-  // The same for the site, where they turn the page. Other keys keep their shortcuts there.
+  // The same for the site, where they turn the page.
   input.addEventListener("keydown", (event) => {
     if (event.key.startsWith("Arrow")) event.stopPropagation();
   });

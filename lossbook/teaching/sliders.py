@@ -16,6 +16,7 @@ from numbers import Real
 from typing import Any
 
 import matplotlib.pyplot as plt
+import numpy as np
 from IPython.display import display
 from matplotlib.figure import Figure
 
@@ -33,7 +34,7 @@ def slider(
     label: str,
     alt: str,
     start: Any = None,
-    value_format: str = "z.3g",
+    value_format: str | None = None,
 ) -> None:
     """Display a figure with a slider under it.
 
@@ -50,8 +51,9 @@ def slider(
     start : number or str, optional
         The slider starts at the value nearest to this, by default at the first. The PDF and an
         untrusted notebook show that frame.
-    value_format : str
-        How a float is written beside the slider.
+    value_format : str, optional
+        How a value is written beside the slider, such as ``".2f"``. By default floats get three
+        significant digits, or as many as tell them apart.
 
     Examples
     --------
@@ -70,10 +72,7 @@ def slider(
     if not isinstance(label, str) or not label.strip():
         raise ValueError(f"label must name what the slider changes; got {label!r}.")
     first = _nearest(values, start)
-    texts = [
-        format(value, value_format) if _is_fractional_type(value) else str(value)
-        for value in values
-    ]
+    texts = _texts(values, value_format)
 
     already_open = set(plt.get_fignums())
     try:
@@ -96,8 +95,22 @@ def slider(
     display(Output(data, still.metadata))
 
 
-def _is_fractional_type(value: Any) -> bool:
-    return isinstance(value, Real) and not hasattr(value, "__index__")
+def _texts(values: list[Any], value_format: str | None) -> list[str]:
+    if all(isinstance(value, float) for value in values) and min(values) < 0 < max(values):
+        # Where linspace crosses zero it may give 5.6e-17.
+        values = [0.0 if abs(value) < 1e-14 * max(values) else value for value in values]
+    if value_format is not None:
+        return [format(value, value_format) for value in values]
+    for digits in range(3, 18):
+        texts = [
+            f"{float(f'{value:.{digits}g}'):z.{max(digits, 6)}g}"
+            if isinstance(value, float | np.floating)
+            else str(value)
+            for value in values
+        ]
+        if len(set(texts)) == len(texts):
+            break
+    return texts
 
 
 def _nearest(values: list[Any], start: Any) -> int:
@@ -145,10 +158,17 @@ def _frame(figure: Figure, reference: Figure) -> str:
 
 def _outline(figure: Figure) -> list[Any]:
     """What decides how much room the axes need around them."""
-    panels = [
-        (ax.get_xlim(), ax.get_ylim(), len(ax.get_title().splitlines())) for ax in figure.axes
-    ]
-    return [tuple(figure.get_size_inches()), len(figure.texts), panels]
+    outline: list[Any] = [tuple(figure.get_size_inches()), len(figure.texts)]
+    legends = list(figure.legends)
+    for ax in figure.axes:
+        outline += [ax.get_xlim(), ax.get_ylim(), ax.get_xlabel(), ax.get_ylabel()]
+        outline += [len(ax.get_title(side).splitlines()) for side in ("left", "center", "right")]
+        legend = ax.get_legend()
+        # Only a legend with an anchor of its own can lie outside its axes.
+        if legend and legend.get_bbox_to_anchor() is not ax.bbox:
+            legends.append(legend)
+    outline += [len(title.get_text().splitlines()) for title in figure.texts]
+    return outline + [text.get_text() for legend in legends for text in legend.get_texts()]
 
 
 def _round_coordinates(attribute: re.Match[str]) -> str:

@@ -154,14 +154,16 @@ def _plain_table(grid: list[list[Cell]], right: list[bool]) -> str:
 def _html_table(grid: list[list[Cell]], right: list[bool]) -> str:
     def line(row: list[Cell], tag: str) -> str:
         cells = (
-            f'<{tag} style="text-align:{"right" if to_right else "left"}">{cell.html}</{tag}>'
+            f'<{tag} style="padding:0.25em 0.7em;text-align:{"right" if to_right else "left"}'
+            f'{";white-space:nowrap" if cell.is_number else ""}">{cell.html}</{tag}>'
             for cell, to_right in zip(row, right, strict=True)
         )
         return f"<tr>{''.join(cells)}</tr>\n"
 
     # The site's theme has light and dark styles for the class "dataframe".
     return (
-        f'<table class="dataframe lossbook-table">\n<thead>{line(grid[0], "th")}</thead>\n'
+        '<table class="dataframe lossbook-table" style="margin:0.6em 0;font-size:0.95em">\n'
+        f"<thead>{line(grid[0], 'th')}</thead>\n"
         f"<tbody>\n{''.join(line(row, 'td') for row in grid[1:])}</tbody>\n</table>"
     )
 
