@@ -51,8 +51,3 @@ def log_ratio(top: Array, bottom: Array, difference: Array) -> Array:
 def step(condition: Array, like: Array) -> Array:
     """Give 1 where `condition` holds and 0 elsewhere, in the type of `like`."""
     return condition.astype(like.dtype)
-
-
-def sign(array: Array) -> Array:
-    """Give −1, 0 or 1. `np.sign` branches on every entry, which is slow on mixed signs."""
-    return ((array > 0).view(np.int8) - (array < 0).view(np.int8)).astype(array.dtype)

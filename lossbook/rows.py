@@ -52,6 +52,8 @@ def row_sum(rows: Array) -> Array:
 
 def row_max(rows: Array) -> Array:
     """Take the largest over the classes."""
+    if rows.flags.c_contiguous:
+        return Labels.of_largest(rows).pick(rows)  # here it is `argmax` that is the faster
     return np.maximum.reduce(rows, 1)
 
 

@@ -6,7 +6,8 @@ from lossbook.losses.classification import CrossEntropy, perplexity
 from lossbook.losses.divergences import JSDivergence, KLDivergence
 from lossbook.losses.kinds import BinaryLoss, ClassLoss, MarginLoss, ResidualLoss
 from lossbook.losses.margins import Hinge, MulticlassHinge, SquaredHinge
-from lossbook.losses.regression import MAE, MSE, RMSE, Huber, LogCosh, Quantile
+from lossbook.losses.regression import MAE, MSE, Huber, LogCosh, Quantile
+from lossbook.losses.rmse import RMSE
 
 # The contract tests, the reference page and the benchmark all read this list.
 CATALOGUE: tuple[Loss, ...] = (

@@ -73,8 +73,11 @@ class CrossEntropy(ProbabilityLoss, ClassLoss):
             object.__setattr__(self, "_weights", weights.astype(np.float64))
 
     def against_labels(self, pred: Array, labels: Labels) -> Derivatives:
-        if self.from_logits and not self.label_smoothing and self.class_weight is None:
+        # The common cases need no one-hot rows, which makes them about twice as fast.
+        if self.class_weight is None and self.from_logits:
             return self.of_logits_and_labels(pred, labels)
+        if self.class_weight is None and not self.label_smoothing:
+            return self.of_probabilities_and_labels(pred, labels)
         return super().against_labels(pred, labels)
 
     def against_distributions(self, pred: Array, target: Array) -> Derivatives:
@@ -88,12 +91,27 @@ class CrossEntropy(ProbabilityLoss, ClassLoss):
 
     def of_logits_and_labels(self, logits: Array, labels: Labels) -> Derivatives:
         softmax = Softmax(logits, pivot=labels)
-        yield softmax.log_total - labels.pick(softmax.shifted)
+        value = softmax.log_total - labels.pick(softmax.shifted)
         # p − y differs from p only at the label, where it is minus the other classes' share.
-        labels.put(softmax.probabilities, 0 - softmax.beside_pivot)
-        yield softmax.probabilities
+        gradient, at_label = softmax.probabilities, 0 - softmax.beside_pivot
+        if smoothing := self.label_smoothing:
+            # Mix in the loss against the uniform distribution, whose gradient is p − 1/K.
+            even = 1 / logits.shape[1]
+            uniform = softmax.log_total - even * row_sum(softmax.shifted)
+            value = smoothing * uniform + ((1 - smoothing) * value if smoothing < 1 else 0)
+            at_label = smoothing * (labels.pick(gradient) - even) + (1 - smoothing) * at_label
+            gradient -= smoothing * even
+        yield value
+        labels.put(gradient, at_label)
+        yield gradient
         *_, curvature = self.of_logits(logits, labels.spread(1, like=logits))
         yield curvature
+
+    def of_probabilities_and_labels(self, p: Array, labels: Labels) -> Derivatives:
+        own = np.abs(labels.pick(p))  # a probability of -0.0 would flip the gradient's sign
+        yield 0 - np.log(own)
+        yield labels.spread(-1 / own, like=p)
+        yield Curvature(labels.spread(1 / own / own, like=p))
 
     def of_logits(self, logits: Array, target: Array) -> Derivatives:
         softmax = Softmax(logits)
@@ -109,7 +127,9 @@ class CrossEntropy(ProbabilityLoss, ClassLoss):
 
     def _weighs_targets(self, batch: Batch) -> bool:
         if self.class_weight is None:
-            return batch.target.ndim < batch.pred.ndim
+            target = batch.target
+            has_indices = target.ndim < batch.pred.ndim and target.size > 0
+            return has_indices and not np.minimum.reduce(target, None).item() > self.ignore_index
         if len(self.class_weight) != batch.pred.shape[-1]:
             raise ValueError(
                 f"class_weight has {len(self.class_weight)} entries, but pred has "

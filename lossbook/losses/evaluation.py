@@ -41,17 +41,15 @@ class Evaluation:
 
     def results(self) -> tuple[Any, Any]:
         """Give the value and the derivative, shaped and typed for the user."""
-        batch, total = self.batch, self.total()
-        value: Any
-        if self.values is not None:
-            value = self.values.reshape(batch.shape)[()]
-        else:
-            value = rounded(total, batch.result_type)
-        return value, self.derivative.reshape(batch.shape + self.tail) if self.order else None
+        total, derivative = self.unrounded()
+        if self.values is None:
+            return rounded(total, self.batch.result_type), derivative
+        return self.values.reshape(self.batch.shape)[()], derivative
 
-    def total(self) -> float:
-        """Fill in the derivative, and give the reduced loss."""
-        return sum(blocks.run(self._evaluate_block, self.blocks))
+    def unrounded(self) -> tuple[float, Any]:
+        """Give the reduced loss as a Python float, and the derivative."""
+        total = sum(blocks.run(self._evaluate_block, self.blocks))
+        return total, self.derivative.reshape(self.batch.shape + self.tail) if self.order else None
 
     def _total_weight(self) -> Any:
         if self.batch.weight is None and not self.weighs_targets:
@@ -91,7 +89,6 @@ class Evaluation:
             raise self._locate(bad, block, positions) from None
         if importance is not None:
             weight = importance if weight is None else weight * importance
-        # `item` gives a Python float where that loses nothing; it leaves float32 as float32.
         return len(target) if weight is None else np.ascontiguousarray(weight).sum().item()
 
     def _evaluate_block(self, block: blocks.Block) -> float:

@@ -1,16 +1,12 @@
 """Losses for predicting a number. The residual is pred − target."""
 
-import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from lossbook.arithmetic import sign, step
+from lossbook.arithmetic import step
 from lossbook.checks import Array, store_number
-from lossbook.losses.base import Derivatives, Loss
-from lossbook.losses.batch import Batch
-from lossbook.losses.evaluation import Evaluation, rounded
+from lossbook.losses.base import Derivatives
 from lossbook.losses.kinds import ResidualLoss
 
 
@@ -42,7 +38,7 @@ class MAE(ResidualLoss):
 
     def formula(self, residual: Array) -> Derivatives:
         yield np.abs(residual)
-        yield sign(residual)
+        yield np.sign(residual)
         yield np.zeros_like(residual)
 
 
@@ -106,59 +102,7 @@ class Quantile(ResidualLoss):
         store_number(self, "tau", 0, 1, strict=True)
 
     def formula(self, residual: Array) -> Derivatives:
-        slope = sign(residual).clip(-self.tau, 1 - self.tau)
+        slope = np.sign(residual).clip(-self.tau, 1 - self.tau)
         yield slope * residual
         yield slope
         yield np.zeros_like(residual)
-
-
-@dataclass(frozen=True)
-class RMSE(Loss):
-    """The square root of the mean squared error, in the units of the target.
-
-    It is no sum over samples, so it has no Hessian by sample and no reduction but "mean".
-
-    Examples
-    --------
-    >>> print(RMSE()([1.0, 7.0], [0.0, 0.0]))
-    5.0
-    """
-
-    _has_labels = False
-
-    def _evaluate(self, batch: Batch, order: int) -> tuple[Any, Any]:
-        if order == 2:
-            raise TypeError("RMSE couples all samples, so it has no hessian by sample. Use MSE.")
-        if batch.reduction != "mean":
-            raise ValueError(
-                f'RMSE is the root of a mean, so reduction must be "mean", but is '
-                f"{batch.reduction!r}. Use MSE for a sum or for each sample."
-            )
-        root = _root_mean_square(batch)
-        if order and root == math.inf:
-            raise ValueError("pred − target is infinite, so RMSE has no gradient. Keep it finite.")
-        # A perfect fit is a kink, and any unit gives its gradient of 0.
-        gradient = Evaluation(_InUnits(root or 1.0), batch, 1).results()[1] if order else None
-        return rounded(root, batch.result_type), gradient
-
-
-@dataclass(frozen=True)
-class _InUnits(ResidualLoss):
-    """Yields (r/unit)², then r/unit. With the RMSE as unit, the latter is RMSE's slope."""
-
-    unit: float
-
-    def formula(self, residual: Array) -> Derivatives:
-        scaled = residual / self.unit
-        yield scaled * scaled
-        yield scaled
-
-
-def _root_mean_square(batch: Batch) -> float:
-    mean_square = Evaluation(MSE(), batch, 0).total()
-    if 1e-25 < mean_square < math.inf:
-        return math.sqrt(mean_square)
-    # The squares may have left the range of a float although the root lies within it.
-    batch.working_type = np.float64
-    unit = 2.0**600 if mean_square > 1 else 2.0**-550 if mean_square < 1e-250 else 1.0
-    return math.sqrt(Evaluation(_InUnits(unit), batch, 0).total()) * unit

@@ -1,0 +1,79 @@
+"""Root mean squared error, the one loss that is not a sum over samples."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from lossbook.checks import Array
+from lossbook.losses.base import Derivatives, Loss
+from lossbook.losses.batch import Batch
+from lossbook.losses.evaluation import Evaluation, rounded
+from lossbook.losses.kinds import ResidualLoss
+
+SMALL_UNIT = 2.0**-24
+
+
+@dataclass(frozen=True)
+class RMSE(Loss):
+    """The square root of the mean squared error, in the units of the target.
+
+    It is no sum over samples, so it has no Hessian by sample and no reduction but "mean".
+
+    Examples
+    --------
+    >>> print(RMSE()([1.0, 7.0], [0.0, 0.0]))
+    5.0
+    """
+
+    _has_labels = False
+
+    def _evaluate(self, batch: Batch, order: int) -> tuple[Any, Any]:
+        if order == 2:
+            raise TypeError("RMSE couples all samples, so it has no hessian by sample. Use MSE.")
+        if batch.reduction != "mean":
+            raise ValueError(
+                f'RMSE is the root of a mean, so reduction must be "mean", but is '
+                f"{batch.reduction!r}. Use MSE for a sum or for each sample."
+            )
+        # The slope is r/RMSE. One pass finds r/unit, which for most data is safe to scale down.
+        root, gradient = _measure(batch, order, SMALL_UNIT)
+        if SMALL_UNIT <= root <= 1 / SMALL_UNIT:
+            if order:
+                gradient *= SMALL_UNIT / root
+        else:
+            root = _extreme_root(batch)
+            if order and root == math.inf:
+                raise ValueError("pred − target is infinite, so RMSE has no gradient.")
+            if order:
+                # A perfect fit is a kink, and any unit gives its gradient of 0.
+                gradient = _measure(batch, order, root or 1.0)[1]
+        return rounded(root, batch.result_type), gradient
+
+
+@dataclass(frozen=True)
+class _InUnits(ResidualLoss):
+    """Yields (r/unit)², then r/unit."""
+
+    unit: float
+
+    def formula(self, residual: Array) -> Derivatives:
+        residual /= self.unit
+        yield residual * residual
+        yield residual
+
+
+def _measure(batch: Batch, order: int, unit: float) -> tuple[float, Any]:
+    """Give the RMSE and, if asked, its gradient times RMSE/unit."""
+    mean_square, gradient = Evaluation(_InUnits(unit), batch, order).unrounded()
+    return math.sqrt(mean_square) * unit, gradient
+
+
+def _extreme_root(batch: Batch) -> float:
+    """Give the RMSE even if its square is too large or too small for a float."""
+    batch.working_type = np.float64
+    root = _measure(batch, 0, 1.0)[0]
+    if 1e-125 < root < math.inf:
+        return root
+    return _measure(batch, 0, 2.0**600 if root > 1 else 2.0**-550)[0]
