@@ -40,6 +40,7 @@ SAMPLES = {
     "0.10": Number(4.248354e-18),
     "0.11": Function(lambda r: (r @ r, 2 * r), ([1.0, 3.0],)),
     "0.12": Number(lambda: 100, rtol=0.05),
+    "0.13": Number(np.inf),
 }
 
 
@@ -74,6 +75,7 @@ def samples(monkeypatch):
         ("0.10", 4.25e-18),
         ("0.11", lambda r: (sum(r**2), list(r + r))),
         ("0.12", 104),
+        ("0.13", sp.oo),
     ],
 )
 def test_accepts_any_equivalent_form(samples, number, answer):
@@ -136,6 +138,7 @@ def no_return(pred, target):
         ("0.10", 0, "too small"),
         ("0.11", lambda r: (r @ r, r), r"should return \(10, \[2, 6\]\)"),
         ("0.12", 106, "too large"),
+        ("0.13", 3, "too small"),
     ],
 )
 def test_explains_a_wrong_answer(samples, number, answer, remark):
@@ -286,3 +289,9 @@ def test_checks_match_the_exercises_and_accept_the_solutions(chapter):
         if expected:
             assert f"Exercise {number}: not answered yet." in printed(blanks)
             assert f"Exercise {number}: correct." in printed(solution)
+
+
+def test_displayed_numbers_are_those_that_the_checks_take():
+    for chapter in CHAPTERS:
+        for number, cells in exercises_in(chapter).items():
+            assert f":enumerator: {number}\n" in cells[0].source

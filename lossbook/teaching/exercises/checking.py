@@ -4,10 +4,7 @@ import importlib
 import importlib.util
 import re
 import textwrap
-import warnings
 from typing import Any
-
-import numpy as np
 
 from lossbook.teaching.exercises.exercise import Exercise, Feedback
 
@@ -27,9 +24,7 @@ def grade(number: str, answer: Any) -> Feedback:
     if number not in exercises:
         known = ", ".join(exercises) or "none"
         raise ValueError(f"Exercise {number} has no check. Those of chapter {match[1]}: {known}.")
-    # An overflow in the answer is explained in the feedback, so it needs no warning as well.
-    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-        return exercises[number].grade(answer)
+    return exercises[number].grade(answer)
 
 
 def check(number: str, answer: Any) -> None:

@@ -1,5 +1,6 @@
 """What all kinds of exercise share: the verdicts, and the handling of an unusable answer."""
 
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -61,7 +62,9 @@ class Exercise(ABC):
         if answer is None:
             return wrong("Your answer is None. Is a return or an assignment missing?")
         try:
-            return self.mark(answer)
+            # An overflow in the answer is explained in the feedback, so it needs no warning too.
+            with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+                return self.mark(answer)
         except Unanswered:
             return UNANSWERED
         except Unusable as problem:

@@ -1,9 +1,10 @@
 """Recognise the usual slips from how wrong values relate to the right ones."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 Values = NDArray[np.float64]
 Candidate = tuple[str, Values]
@@ -15,7 +16,7 @@ NOT_FINITE = (
 )
 
 
-def usual_slips(right: Values, sizes: Mapping[str, ArrayLike]) -> Iterator[Candidate]:
+def usual_slips(right: Values, sizes: Mapping[str, Any]) -> Iterator[Candidate]:
     """Give the right values with a wrong sign or factor. `sizes` holds N and the like."""
     yield "Check the sign: yours is the negative of the right answer.", -right
     yield "Look for a factor of 2: yours is twice the right answer.", 2 * right

@@ -29,7 +29,7 @@ def read_numbers(answer: Any) -> Values:
 def is_rounding(given: Values, right: Values, unit: Any) -> Any:
     """Tell which entries are the right value rounded to a multiple of `unit`, a tie either way."""
     on_grid = abs(given / unit - np.round(given / unit)) < 1e-6
-    return on_grid & (abs(given - right) <= 0.500001 * unit)
+    return np.isfinite(right) & on_grid & (abs(given - right) <= 0.500001 * unit)
 
 
 class Number(Exercise):
@@ -83,7 +83,7 @@ class Number(Exercise):
         for unit in (leading / 100, leading / 1000):
             close |= ~whole & is_rounding(given, right, unit)
         for unit in 10.0 ** -np.arange(3, 9):
-            if abs(right).max() >= 10 * unit:
+            if abs(right).max(where=np.isfinite(right), initial=0) >= 10 * unit:
                 close |= is_rounding(given, right, unit)
         return close
 
