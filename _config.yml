@@ -18,9 +18,9 @@ latex:
   use_jupyterbook_latex: false
   latex_documents:
     targetname: lossbook.tex
+    title: Loss Functions and Regularisation
 
 sphinx:
-  recursive_update: false
   config:
     # Jupyter Book's own list, less Thebe, which needs a server and logs a script error.
     extensions:
@@ -44,17 +44,32 @@ sphinx:
     nb_merge_streams: true
     html_static_path: [book/_static]
     html_css_files: [book.css]
+    # A summary is fetched from its page, which browsers forbid under file://.
+    html_show_search_summary: false
     html_theme_options:
       home_page_in_toc: true
       search_bar_text: Search this book...
       # Otherwise the menu does not open on a phone, and search appears twice.
       navbar_persistent: []
+    add_module_names: false
+    autodoc_inherit_docstrings: false
     autodoc_member_order: bysource
     autodoc_typehints: none
     autodoc_preserve_defaults: true
     napoleon_google_docstring: false
     napoleon_use_ivar: true
     napoleon_use_rtype: false
-    python_use_unqualified_type_names: true
     toc_object_entries_show_parents: hide
     latex_use_xindy: false
+    latex_domain_indices: false
+    latex_elements:
+      papersize: a4paper
+      pointsize: 11pt
+      extraclassoptions: oneside,openany
+      geometry: \usepackage[hmargin=23mm, vmargin=25mm]{geometry}
+      pxunit: 0.62bp
+      fncychap: ""
+      makeindex: ""
+      printindex: ""
+      sphinxsetup: iconpackage=none
+      preamble: \usepackage{book}

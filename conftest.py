@@ -9,6 +9,8 @@ from lossbook.publishing.execution import ONE_BLAS_THREAD, build_font_cache
 
 # These need Chromium and the `frameworks` extra. Name one on the command line to run it.
 collect_ignore = ["tests/browser", "tests/frameworks"]
+# The doctest collector would import every conftest.py under one name.
+collect_ignore_glob = ["*/conftest.py"]
 
 # Drawings differ between matplotlib versions, so the chapters print the numbers behind them.
 # nbval leaves PNG out by itself; a slider is a drawing inside HTML.

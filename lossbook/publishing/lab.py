@@ -9,7 +9,8 @@ from nbformat.sign import NotebookNotary
 from lossbook.publishing.contents import notebooks, read_notebook
 from lossbook.publishing.execution import OnlyThisPython
 
-# overrides.json holds JupyterLab's defaults for the book, and custom.css lays out the slides.
+# custom.css lays out the slides. overrides.json holds JupyterLab's defaults for the book, with
+# keys for the slides: jupyterlab-deck's own do not fire while a cell has the focus.
 SETTINGS = Path(__file__).with_name("lab_settings")
 
 

@@ -1,0 +1,67 @@
+"""Turn the web site's pages into a printed book. `book.sty` defines the commands used here."""
+
+from typing import Any
+
+from docutils import nodes
+from sphinx import addnodes
+from sphinx.transforms.post_transforms import SphinxPostTransform
+from sphinx.util import logging, texescape
+
+logger = logging.getLogger(__name__)
+
+
+class ArrangeChapters(SphinxPostTransform):
+    """Give the PDF the parts and chapter numbers of `_toc.yml`."""
+
+    default_priority = 700
+    formats = ("latex",)
+
+    def run(self, **_: Any) -> None:
+        # Sphinx makes the first heading the book's title, so the welcome page moves down a level.
+        book = nodes.section("", nodes.title(text=self.config.html_title))
+        groups = [
+            group
+            for group in self.document.findall(nodes.compound)
+            if "toctree-wrapper" in group["classes"]
+        ]
+        for group in groups:
+            group.parent.remove(group)
+        book += [_latex(r"\unnumberedchapters"), _page_marker(self.config.root_doc)]
+        book += self.document.children
+
+        parts = self.config.external_site_map.root.subtrees
+        for part, group in zip(parts, groups, strict=True):
+            book += _latex(r"\numberedchapters" if part.numbered else r"\unnumberedchapters")
+            if part.caption:
+                book += _latex(rf"\part{{{texescape.escape(part.caption)}}}")
+            for page in list(group.findall(addnodes.start_of_file)):
+                book += [_page_marker(page["docname"]), page]
+        self.document.children = []
+        self.document += book
+
+
+class FitToPage(SphinxPostTransform):
+    """Centre the figures, let a wide formula shrink a little, and report what cannot be printed."""
+
+    default_priority = 701
+    formats = ("latex",)
+
+    def run(self, **_: Any) -> None:
+        for formula in list(self.document.findall(nodes.math_block)):
+            if not formula.get("nowrap") and not formula.get("label"):
+                formula.replace_self(_latex(f"\\fittedformula{{{formula.astext().strip()}\n}}"))
+        for image in self.document.findall(nodes.image):
+            if not isinstance(image.parent, nodes.TextElement):
+                image["align"] = "center"
+        for block in self.document.findall(nodes.literal_block):
+            if block.astext().startswith(("<IPython.", "<Figure size")):
+                logger.warning("This output has no picture for the PDF.", location=block)
+
+
+def _page_marker(name: str) -> nodes.raw:
+    """A line in LaTeX's log, from which a fault can be traced to its page."""
+    return _latex(rf"\typeout{{lossbook page: {name}}}")
+
+
+def _latex(source: str) -> nodes.raw:
+    return nodes.raw("", source, format="latex")
