@@ -167,7 +167,21 @@ def test_an_unanswered_cell_says_so(samples, answer, capsys):
 
 
 ODDITIES = [
-    *(None, True, object(), {}, [], [[1], [2, 3]], {1, 2}, b"1", 1j, 10**400, "?", "1/0", "p = y"),
+    *(
+        None,
+        True,
+        object(),
+        {},
+        [],
+        [[1], [2, 3]],
+        {1, 2},
+        b"1",
+        1j,
+        -(10**400),
+        "?",
+        "1/0",
+        "p = y",
+    ),
     *(np.empty((0, 2)), np.array(["a"]), np.zeros((2, 2, 2)), sp.zoo, sp.nan, p > 0, sp.sin, str),
     *(sp.Piecewise((1, p > 50)), sp.Matrix(0, 0, []), sp.MatrixSymbol("A", 2, 2), "log()", [None]),
     *(lambda *_: "text", lambda *_: (), lambda *_: p, lambda *_: sys.exit(), lambda *_: [[1], 2]),
