@@ -76,8 +76,11 @@ _quiet = np.errstate(all="ignore", over="raise")
 
 
 @_quiet
-def run(work: Callable[[Block], Result], blocks: list[Block]) -> list[Result]:
+def run(
+    work: Callable[[Block], Result], shape: tuple[int, ...], entries_per_sample: int
+) -> list[Result]:
     """Call `work` on every block, and give the results in order, or raise the first error."""
+    blocks = cut(shape, entries_per_sample)
     if len(blocks) < 2 * BLOCKS_PER_THREAD:
         return [work(block) for block in blocks]
     results: list[Any] = [None] * len(blocks)
@@ -97,7 +100,8 @@ def run(work: Callable[[Block], Result], blocks: list[Block]) -> list[Result]:
                 errors[number] = error
 
     # Threads live for one call, so there is no pool to share between callers or lose in a fork.
-    count = min(thread_limit(), len(blocks) // BLOCKS_PER_THREAD)
+    room = MAX_THREADS * BLOCK_ENTRIES // entries_per_sample  # very long rows take more memory
+    count = min(thread_limit(), len(blocks) // BLOCKS_PER_THREAD, room)
     threads = [threading.Thread(target=take_blocks) for _ in range(count - 1)]
     for thread in threads:
         thread.start()

@@ -61,11 +61,15 @@ class Batch:
                 "Give one weight a sample, or an axis of length 1 to share them, as in w[:, None]."
             )
         weight = weight.astype(np.float64, copy=False)
-        limit = float(np.finfo(self.working_type).max) ** 0.25
-        if ((weight > limit) | ((weight < 1 / limit) & (weight > 0))).any():
+        self.make_room_for(weight)
+        weight = weight.astype(np.longdouble) if self.extreme_weights else weight
+        self.weight = weight if weight.shape == self.shape else np.broadcast_to(weight, self.shape)
+
+    def make_room_for(self, weights: Array) -> None:
+        """Ask for the widest arithmetic if products with these weights could leave the range."""
+        limit = 1e9 if self.working_type is np.float32 else 1e75
+        if np.count_nonzero((weights > limit) | ((weights < 1 / limit) & (weights > 0))):
             self.extreme_weights, self.working_type = True, np.float64
-            weight = weight.astype(np.longdouble)
-        self.weight = np.broadcast_to(weight, self.shape)
 
 
 def _check_class_shapes(pred: Array, target: Array) -> None:

@@ -135,6 +135,7 @@ class CrossEntropy(ProbabilityLoss, ClassLoss):
                 f"class_weight has {len(self.class_weight)} entries, but pred has "
                 f"{batch.pred.shape[-1]} classes. Give one weight a class."
             )
+        batch.make_room_for(self._class_weights())
         return True
 
     def _kept(self, target: Array) -> Array | None:
@@ -155,7 +156,8 @@ class CrossEntropy(ProbabilityLoss, ClassLoss):
         if target.ndim == 1:
             return weights[as_classes(target, len(weights))]
         target = np.ascontiguousarray(target, np.float64)
-        check_distributions("target", target)
+        with np.errstate(over="ignore"):
+            check_distributions("target", target)
         return row_sum(target * weights)
 
 

@@ -92,12 +92,12 @@ def test_the_first_bad_sample_is_the_one_named(monkeypatch):
 
 
 @each_loss
-@pytest.mark.parametrize("classes", [2, 50_257])
+@pytest.mark.parametrize("classes", [2, 50_257, 256_000])
 def test_memory_beyond_the_result_is_bounded(loss, classes, monkeypatch):
     monkeypatch.setenv("OMP_NUM_THREADS", "64")
     pred, target = draw(loss, (1,), classes)
     # Views that repeat one sample: a copy or a conversion of either would take 40 MB.
-    shape = (50, 100_000 // pred[0].size + 1)
+    shape = (20, 250_000 // pred[0].size + 1)
     pred = np.broadcast_to(pred[0], shape + pred.shape[1:])
     target = np.broadcast_to(target[0], shape)
     tracemalloc.start()

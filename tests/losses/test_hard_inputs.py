@@ -117,6 +117,12 @@ def test_the_scale_of_the_weights_does_not_change_a_mean(scale, dtype):
     assert [value, *gradient] == pytest.approx([3, 1.5, 1.5])
 
 
+@pytest.mark.parametrize("scale", [1e-320, 1e-60, 1e60, 5e307])
+def test_the_scale_of_the_class_weights_does_not_change_a_mean(scale):
+    loss = lb.CrossEntropy(from_logits=True, class_weight=[scale, 3 * scale])
+    assert loss(f32([[2, 0], [0, 1]]), [0, 1]) == pytest.approx(0.266678, rel=1e-5)
+
+
 def test_a_huge_weight_rescues_a_square_that_would_underflow():
     assert lb.MSE()(f32([1e-30]), f32([0]), [1e50], "sum") == pytest.approx(1e-10, abs=0)
 
