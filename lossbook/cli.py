@@ -51,7 +51,10 @@ def build(*, pdf: bool) -> None:
 def lab(options: Sequence[str]) -> int:
     """Run JupyterLab on the book until the reader stops it."""
     root = find_or_copy_book(Path.cwd())
-    trust_notebooks(SHIPPED_BOOK)
+    try:
+        trust_notebooks(SHIPPED_BOOK)
+    except BookError as error:  # JupyterLab may be just what the reader needs to mend it.
+        print(f"lossbook: {error}\nSliders may show as still pictures until run.", file=sys.stderr)
     server = subprocess.Popen([*lab_command(root), *options])
     # Ctrl+C reaches JupyterLab too, which asks before it stops.
     signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -46,7 +46,7 @@ def copy_book(source: Path, destination: Path) -> None:
     destination.mkdir(parents=True)
     hidden = shutil.ignore_patterns(".*", "__pycache__")
     for name in BOOK_FILES:
-        # copyfile takes no permissions along, so a read-only install gives files that can be edited.
+        # copyfile leaves permissions behind, so a read-only install gives editable files.
         if (source / name).is_dir():
             shutil.copytree(
                 source / name, destination / name, ignore=hidden, copy_function=shutil.copyfile

@@ -1,0 +1,245 @@
+"""The built site, as a reader meets it."""
+
+import functools
+import importlib
+import io
+import re
+import threading
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+import numpy as np
+import pytest
+from bs4 import BeautifulSoup
+from PIL import Image
+from playwright.sync_api import expect
+
+from lossbook.publishing.contents import pages, read_notebook
+from lossbook.publishing.execution import execute
+
+ROOT = Path(__file__).parents[2]
+SITE = ROOT / "_build" / "html"
+PAGES = pages(ROOT)
+CHAPTERS = [path for path in PAGES if path.name[0].isdigit()]
+DESKTOP, PHONE = 1280, 360
+
+UNFOLD = """() => {
+  document.querySelectorAll("article details").forEach((box) => (box.open = true));
+  document.querySelectorAll(".dropdown").forEach((box) => box.classList.remove("toggle-hidden"));
+}"""
+LAYOUT_FAULTS = r"""() => {
+  const article = document.querySelector("article.bd-article");
+  const faults = [];
+  const report = (fault, node) => faults.push(`${fault}: ${node.textContent.trim().slice(0, 80)}`);
+  for (const maths of article.querySelectorAll(".math")) {
+    // MathJax prints a command that it does not know in red.
+    const broken = maths.querySelector("mjx-merror, mjx-mtext[style*=red]");
+    if (broken || !maths.querySelector("mjx-container")) report("unrendered maths", maths);
+  }
+  const walker = document.createTreeWalker(article, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) {
+    const text = walker.currentNode;
+    const isProse = !text.parentElement.closest("pre, code, script, style, .math");
+    if (isProse && /\$.+\$|\$\$|\\[a-z]{2}|:::/.test(text.data)) report("raw markup", text);
+  }
+  for (const image of article.querySelectorAll("img")) {
+    if (!image.alt || image.alt.includes("_images/")) report("no alt text", image.parentElement);
+  }
+  // The theme clips what sticks out of the column, so that is as bad as a page that scrolls.
+  for (const box of [document.documentElement, article]) {
+    if (box.scrollWidth > box.clientWidth + 1) report("sideways scroll", box);
+  }
+  return faults;
+}"""
+
+
+def each(paths):
+    return pytest.mark.parametrize("source", paths, ids=lambda path: path.stem)
+
+
+def built(source):
+    return SITE / source.relative_to(ROOT).with_suffix(".html")
+
+
+def sliders_in(source):
+    return source.read_text(encoding="utf-8").count("<!--/lossbook-slider-->")
+
+
+@functools.cache
+def parsed(path):
+    return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
+
+
+def typeset(page):
+    page.wait_for_function("window.MathJax?.startup?.promise !== undefined")
+    page.evaluate("async () => { await MathJax.startup.promise; await document.fonts.ready; }")
+    return page
+
+
+def brightness(element):
+    picture = Image.open(io.BytesIO(element.screenshot(animations="disabled")))
+    return np.asarray(picture.convert("L")) / 255
+
+
+@each(PAGES)
+@pytest.mark.parametrize("width", [DESKTOP, PHONE])
+def test_page_is_whole_offline(visit, source, width):
+    page = typeset(visit(built(source).as_uri(), width=width))
+    page.evaluate(UNFOLD)
+    assert page.evaluate(LAYOUT_FAULTS) == []
+
+
+def test_the_checks_see_faults(visit, faults):
+    page = typeset(visit(built(PAGES[0]).as_uri(), width=PHONE))
+    with page.expect_event("requestfailed"):
+        page.locator("article.bd-article").evaluate(
+            r"""(article) => article.insertAdjacentHTML("beforeend", `<span class="math">x</span>
+            <p style="width: 900px">$x$</p><img src="absent.png" onerror="undefinedName">`)"""
+        )
+    page.wait_for_function("[...document.images].every((image) => image.complete)")
+    kinds = {fault.partition(":")[0] for fault in page.evaluate(LAYOUT_FAULTS) + faults}
+    faults.clear()
+    assert kinds == {
+        *("unrendered maths", "raw markup", "no alt text", "sideways scroll"),
+        *("missing file", "script error"),
+    }
+
+
+def test_no_link_is_broken():
+    broken = []
+    for file in [*map(built, PAGES), SITE / "search.html", SITE / "genindex.html"]:
+        for tag in parsed(file).select("[href], [src]"):
+            link = urlsplit(tag.get("href") or tag.get("src") or "")
+            if link.scheme:
+                continue
+            target = (file.parent / unquote(link.path)).resolve() if link.path else file
+            # A link that leaves the site's folder would break under a sub-path.
+            found = target.is_file() and target.is_relative_to(SITE.resolve())
+            if not found or (link.fragment and not parsed(target).find(id=unquote(link.fragment))):
+                broken.append(f"{file.name}: {link.geturl()}")
+    assert broken == []
+
+
+@each(CHAPTERS)
+def test_chapter_has_the_number_in_its_file_name(source):
+    number = parsed(built(source)).select_one("article h1 .section-number")
+    assert number.text.strip() == f"{int(source.name[:2])}."
+
+
+def test_there_are_ten_sliders():
+    assert sum(map(sliders_in, PAGES)) >= 10
+
+
+@each([path for path in PAGES if sliders_in(path)])
+def test_sliders_move_by_keyboard_and_mouse(visit, source):
+    page = typeset(visit(built(source).as_uri()))
+    page.evaluate(UNFOLD)
+    expect(page.locator(".lossbook-slider input")).to_have_count(sliders_in(source))
+    for slider in page.locator(".lossbook-slider").all():
+        control, figure = slider.locator("input"), slider.locator("img")
+        control.press("Home")
+        control.press("ArrowRight")
+        expect(control).to_have_value("1")
+        figure.evaluate("(image) => image.decode()")
+        before = brightness(figure)
+        box = control.bounding_box()
+        control.click(position={"x": box["width"] - 2, "y": box["height"] / 2})
+        expect(control).to_have_value(control.get_attribute("max"))
+        figure.evaluate("(image) => image.decode()")
+        assert not np.array_equal(brightness(figure), before), figure.get_attribute("alt")
+
+
+@each(CHAPTERS)
+def test_a_solution_is_folded_and_opens(visit, source):
+    page = typeset(visit(built(source).as_uri()))
+    solution = page.locator("div.solution").first
+    text = solution.locator("> section, > .admonition-title ~ *").first
+    assert text.evaluate("(text) => getComputedStyle(text).opacity === '0' || !text.offsetHeight")
+    solution.locator(".toggle-button").click()
+    expect(text).to_be_visible()
+    expect(text).to_have_css("opacity", "1")
+
+    code = page.locator(".tag_solution").first
+    expect(code.locator(".cell_input")).to_be_hidden()
+    code.locator("summary").click()
+    expect(code.locator(".cell_input")).to_be_visible()
+
+
+@each(CHAPTERS)
+def test_outputs_are_legible_in_the_dark_theme(visit, source):
+    page = typeset(visit(built(source).as_uri(), theme="dark"))
+    assert np.median(brightness(page.locator("article h1"))) < 0.2
+    figures = page.locator(".cell_output img:visible").all()
+    assert figures or source is not CHAPTERS[0]
+    for figure in figures:
+        shades = brightness(figure)
+        assert np.median(shades) > 0.5, "a figure's black labels need a light ground"
+        assert shades.min() < 0.3
+    for kind in ("table", "mjx-math", "pre"):
+        for output in page.locator(f".cell_output {kind}:visible").all()[:1]:
+            assert np.ptp(brightness(output)) > 0.5, kind
+
+
+def test_search_finds_a_chapter(visit):
+    page = visit((SITE / "index.html").as_uri())
+    page.wait_for_url("**/welcome.html")
+    page.locator(".search-button__button:visible").first.click()
+    field = page.locator("input[name=q]:visible")
+    field.fill("Gaussian likelihood")
+    field.press("Enter")
+    page.wait_for_url("**/search.html*")
+    page.locator("#search-results a[href*='01-squared-error']").first.click()
+    expect(page.locator("article h1")).to_contain_text(re.compile("squared error", re.IGNORECASE))
+
+
+def test_the_menu_opens_on_a_phone(visit):
+    page = visit(built(PAGES[0]).as_uri(), width=PHONE)
+    page.locator(".primary-toggle:visible").click()
+    page.locator(".bd-docs-nav a[href*='01-squared-error']").click()
+    page.wait_for_url("**/01-squared-error.html")
+
+
+@pytest.mark.parametrize("package", ["", ".linear", ".datasets", ".teaching"])
+def test_the_reference_has_every_public_function_and_class(package):
+    module = importlib.import_module(f"lossbook{package}")
+    reference = parsed(SITE / "book/appendices/reference.html")
+    public = [name for name in module.__all__ if callable(getattr(module, name))]
+    assert [name for name in public if not reference.find(id=f"{module.__name__}.{name}")] == []
+
+
+@pytest.fixture
+def sub_path():
+    """The site's address on a server that publishes it two folders down."""
+    handler = functools.partial(SimpleHTTPRequestHandler, directory=ROOT)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever).start()
+        yield f"http://127.0.0.1:{server.server_port}/{SITE.relative_to(ROOT).as_posix()}/"
+        server.shutdown()
+
+
+def test_under_a_sub_path_a_chapter_renders_and_its_notebook_downloads_and_runs(
+    visit, faults, sub_path, tmp_path
+):
+    page = visit(sub_path)
+    page.wait_for_url("**/welcome.html")
+    page.on("response", lambda reply: reply.status >= 400 and faults.append(reply.url))
+    page.locator(".bd-docs-nav a[href*='01-squared-error']").click()
+    page.wait_for_url("**/01-squared-error.html")
+    assert typeset(page).evaluate(LAYOUT_FAULTS) == []
+    page.locator(".dropdown-download-buttons > button").click()
+    with page.expect_download() as download:
+        page.locator(".btn-download-source-button").click()
+    file = tmp_path / download.value.suggested_filename
+    download.value.save_as(file)
+    assert file.name == CHAPTERS[0].name
+    assert any(cell.get("outputs") for cell in execute(file).cells)
+
+
+@each(CHAPTERS)
+def test_the_download_is_the_chapters_notebook(source):
+    link = parsed(built(source)).select_one(".btn-download-source-button")["href"]
+    downloaded = read_notebook(built(source).parent / link)
+    assert [cell.source for cell in downloaded.cells] == [
+        cell.source for cell in read_notebook(source).cells
+    ]

@@ -1,0 +1,226 @@
+"""The `lossbook` command and the nbval set-up, on a two-page book with the real configuration."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbformat.sign import NotebookNotary
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+
+from lossbook.cli import main
+from lossbook.publishing import BookError, working_copy
+from lossbook.publishing.contents import read_notebook
+from lossbook.publishing.lab import trust_notebooks
+from lossbook.publishing.pdf import typeset
+
+ROOT = Path(__file__).parents[1]
+KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+TOC = "format: jb-book\nroot: book/welcome\nchapters:\n  - file: book/heavy\n"
+
+
+def write(path, *cells, text="# A page", **metadata):
+    code = [new_code_cell(cell) if isinstance(cell, str) else cell for cell in cells]
+    cells = [new_markdown_cell(text), *code]
+    nbformat.write(new_notebook(cells=cells, metadata={"kernelspec": KERNEL, **metadata}), path)
+    return path
+
+
+def stored(source, text):
+    output = new_output("stream", name="stdout", text=text)
+    return new_code_cell(source, execution_count=1, outputs=[output])
+
+
+def last_output(path):
+    return read_notebook(path).cells[-1].outputs[0].text.strip()
+
+
+def contents(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder): path.read_bytes() for path in files}
+
+
+@pytest.fixture
+def book(tmp_path, monkeypatch):
+    root = tmp_path / "a book's folder"
+    shutil.copytree(ROOT / "book" / "_static", root / "book" / "_static")
+    shutil.copy(ROOT / "_config.yml", root)
+    (root / "_toc.yml").write_text(TOC)
+    write(root / "book/welcome.ipynb", stored("print(111 * 111)", "stale\n"))
+    heavy = stored("import not_installed", "kept-from-before\n")
+    write(root / "book/heavy.ipynb", heavy, lossbook={"extra": "frameworks"})
+    monkeypatch.chdir(root)
+    monkeypatch.setattr(working_copy, "SHIPPED_BOOK", root)
+    return root
+
+
+@pytest.fixture
+def welcome(book):
+    return book / "book/welcome.ipynb"
+
+
+def test_outputs_refreshes_once_and_then_writes_nothing(book, welcome):
+    assert main(["outputs"]) == 0
+    assert last_output(welcome) == "12321"
+    assert last_output(book / "book/heavy.ipynb") == "kept-from-before"
+    before = contents(book), welcome.stat().st_mtime_ns
+    assert main(["outputs"]) == 0
+    assert (contents(book), welcome.stat().st_mtime_ns) == before
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "output"), [("A page", "Edited", "42"), ("6 * 7", "6 * 8", "48")]
+)
+def test_outputs_keeps_an_edit_saved_while_it_runs(welcome, old, new, output):
+    editor = f"""from pathlib import Path
+file = Path("welcome.ipynb")
+file.write_text(file.read_text().replace({old!r}, {new!r}))"""
+    welcome.with_name("editor.py").write_text(editor)
+    write(welcome, "import editor", "print(6 * 7)")
+    assert main(["outputs", str(welcome)]) == 0
+    assert new in welcome.read_text()
+    assert last_output(welcome) == output
+
+
+def test_notebooks_run_in_this_python_whatever_kernel_is_installed(welcome, tmp_path, monkeypatch):
+    impostor = tmp_path / "kernels" / "python3"
+    impostor.mkdir(parents=True)
+    (impostor / "kernel.json").write_text(json.dumps(KERNEL | {"argv": ["no-such-python"]}))
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
+    write(welcome, "import sys; print(sys.executable)")
+    assert main(["outputs", str(welcome)]) == 0
+    assert last_output(welcome) == sys.executable
+
+
+@pytest.mark.parametrize(
+    ("command", "source", "cause"),
+    [("build", "1 / 0", "ZeroDivisionError"), ("outputs", "import os; os._exit(1)", "Kernel died")],
+)
+def test_failure_names_the_chapter_the_cell_and_the_error(welcome, capsys, command, source, cause):
+    before = write(welcome, "fine = 1", source).read_bytes()
+    assert main([command]) == 1
+    message = capsys.readouterr().err
+    assert "welcome.ipynb failed in code cell 2" in message
+    assert source in message
+    assert cause in message
+    assert welcome.read_bytes() == before
+
+
+@pytest.mark.parametrize("text", [None, "not JSON", "[]", "{}"])
+def test_a_file_that_is_no_notebook_is_named(tmp_path, capsys, text):
+    path = tmp_path / "odd.ipynb"
+    if text:
+        path.write_text(text)
+    assert main(["outputs", str(path)]) == 1
+    assert "odd.ipynb cannot be read as a notebook" in capsys.readouterr().err
+
+
+def test_a_missing_page_is_named(welcome, capsys):
+    welcome.unlink()
+    assert main(["build"]) == 1
+    assert "_toc.yml lists book/welcome" in capsys.readouterr().err
+
+
+def test_build_outside_a_checkout_copies_the_book_and_publishes_fresh_outputs(
+    book, tmp_path, monkeypatch, capsys
+):
+    monkeypatch.chdir(tmp_path)
+    assert main(["build"]) == 0
+    copy = tmp_path / "loss-book"
+    site = copy / "_build" / "html"
+    assert (site / "index.html").is_file()
+    assert (site / "index.html").as_uri() in capsys.readouterr().out
+    assert "12321" in (site / "book/welcome.html").read_text(encoding="utf-8")
+    assert "kept-from-before" in (site / "book/heavy.html").read_text(encoding="utf-8")
+    assert contents(copy / "book") == contents(book / "book")
+
+
+def test_a_warning_fails_the_build(welcome, capsys):
+    write(welcome, "import warnings; warnings.warn('mind')", text="# A page\n[Link](nowhere.ipynb)")
+    assert main(["build"]) == 1
+    message = capsys.readouterr().err
+    assert "nowhere.ipynb" in message
+    assert "stderr" in message
+    assert "Traceback" not in message
+
+
+def test_the_book_is_found_from_a_folder_inside_it(book):
+    assert working_copy.find_or_copy_book(book / "book") == book
+
+
+def test_a_readers_copy_is_never_overwritten(book, tmp_path):
+    copy = working_copy.find_or_copy_book(tmp_path)
+    (copy / "book/welcome.ipynb").write_text("my notes")
+    (copy / "book/heavy.ipynb").unlink()
+    before = contents(copy)
+    assert working_copy.find_or_copy_book(tmp_path) == copy
+    assert contents(copy) == before
+
+
+def test_other_peoples_folders_are_left_alone(book, tmp_path):
+    for folder in (tmp_path, tmp_path / "loss-book"):
+        (folder / "book").mkdir(parents=True)
+        (folder / "_config.yml").write_text("title: Another book")
+        (folder / "_toc.yml").write_text(TOC)
+    before = contents(tmp_path)
+    assert working_copy.find_or_copy_book(tmp_path) == tmp_path / "loss-book-2"
+    assert contents(tmp_path).items() > before.items()
+
+
+def test_only_the_books_own_notebooks_are_trusted(book, welcome, tmp_path, monkeypatch):
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path))
+    homework = write(book / "book/homework.ipynb", "print(1)")
+    trust_notebooks(book)
+    with NotebookNotary() as notary:
+        assert notary.check_signature(read_notebook(welcome))
+        assert not notary.check_signature(read_notebook(homework))
+
+
+def test_pdf_without_tex_says_what_to_install_before_running_anything(book, monkeypatch, capsys):
+    monkeypatch.setenv("PATH", "")
+    assert main(["build", "--pdf"]) == 1
+    assert "texlive-xetex" in capsys.readouterr().err
+    assert not (book / "_build").exists()
+
+
+@pytest.mark.skipif(not shutil.which("latexmk"), reason="needs TeX")
+@pytest.mark.parametrize(
+    ("body", "complaints"),
+    [
+        (r"\ref{absent} 损 \mbox{\hspace{30cm}x}", ['"??"', "Missing character", "off the page"]),
+        (r"\includegraphics{absent.png}", ["absent.png"]),
+    ],
+)
+def test_a_pdf_with_a_visible_fault_is_refused(tmp_path, body, complaints):
+    source = tmp_path / "sample.tex"
+    source.write_text(
+        r"\documentclass{article}\usepackage{graphicx}\begin{document}"
+        rf"\typeout{{lossbook page: book/sample}} {body} \end{{document}}",
+        encoding="utf-8",
+    )
+    with pytest.raises(BookError) as refusal:
+        typeset(source)
+    lines = [line for line in str(refusal.value).splitlines() if line.startswith("book/sample: ")]
+    for complaint in complaints:
+        assert any(complaint in line for line in lines)
+
+
+def test_nbval_compares_everything_but_drawings(book, welcome):
+    for name in ("conftest.py", "pyproject.toml"):
+        shutil.copy(ROOT / name, book)
+    slider = '<div class="lossbook-slider">{}<!--/lossbook-slider-->\n'
+    cases = {
+        "PASSED": [
+            stored("print(0.5)", "0.5\n"),
+            stored(f"print({slider.format('new')!r}, end='')", slider.format("old")),
+        ],
+        "FAILED": [stored("print(0.505)", "0.5\n"), new_code_cell("print('never run')")],
+    }
+    write(welcome, *cases["PASSED"], *cases["FAILED"])
+    command = [sys.executable, "-m", "pytest", "--nbval", "-v", "--tb=no", "-rN", "book"]
+    report = subprocess.run(command, capture_output=True, text=True).stdout
+    outcomes = [line.split()[2] for line in report.splitlines() if "::Cell" in line]
+    assert outcomes == ["PASSED", "PASSED", "FAILED", "FAILED"], report
