@@ -1,0 +1,75 @@
+"""Contours of a quadratic loss and of a penalty in the plane of two weights (chapters 7 to 9)."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from lossbook.checks import Array
+from lossbook.penalties import Penalty
+from lossbook.teaching.style import BLACK, BLUE, GREY, ORANGE
+
+# One more than a multiple of four, so that the points include the diamond's corners.
+ANGLES = np.linspace(0, 2 * np.pi, 61)
+CIRCLE = np.column_stack([np.cos(ANGLES), np.sin(ANGLES)])
+
+
+def ellipse(hessian: Array, centre: Array, height: float) -> Array:
+    """Give points w, one a row, at which ½(w − centre)ᵀH(w − centre) equals `height`."""
+    curvatures = np.einsum("ij,jk,ik->i", CIRCLE, hessian, CIRCLE)
+    return centre + CIRCLE * np.sqrt(2 * height / curvatures)[:, None]
+
+
+def weight_plane(ax: Axes, xlim: tuple[float, float], ylim: tuple[float, float]) -> None:
+    """Draw the axes of the two weights, to one scale."""
+    ax.axhline(0, color=GREY, linewidth=0.7)
+    ax.axvline(0, color=GREY, linewidth=0.7)
+    ax.set(xlim=xlim, ylim=ylim, xlabel="weight $w_1$", ylabel="weight $w_2$", aspect="equal")
+    ax.locator_params(integer=True)
+    ax.grid(False)
+
+
+def mark(ax: Axes, point: Array, name: str, offset: tuple[int, int], **style: Any) -> None:
+    """Draw a point with its name beside it."""
+    ax.plot(*point, linestyle="", zorder=5, **{"marker": "o", "color": BLACK, **style})
+    ax.annotate(name, (point[0], point[1]), offset, textcoords="offset points", zorder=6)
+
+
+def contact(
+    hessian: Array,
+    w0: Array,
+    solutions: Mapping[Penalty, Array],
+    trails: Mapping[Any, Array] | None = None,
+) -> Figure:
+    """Draw, for an L1 and an L2 penalty, the two contours that pass through its solution.
+
+    Nothing here makes the contours touch: they do so only if the solution is right.
+    `trails` maps a penalty's class to its solutions at many strengths, one a row.
+    """
+    fig, axes = plt.subplots(1, 2, figsize=(6.4, 3.5), sharey=True)
+    for ax, (penalty, w_hat) in zip(axes, solutions.items(), strict=True):
+        kind = type(penalty)
+        order = {"L1": 1, "L2": 2}[kind.__name__]
+        ball = CIRCLE / np.linalg.norm(CIRCLE, order, axis=1, keepdims=True)
+        ball *= np.linalg.norm(w_hat, order)
+        ax.fill(*ball.T, facecolor=(ORANGE, 0.2), edgecolor=ORANGE, linewidth=2)
+
+        height = (w_hat - w0) @ hessian @ (w_hat - w0) / 2
+        ax.plot(*ellipse(hessian, w0, height).T, color=BLUE)
+        ax.plot(*ellipse(hessian, w0, height / 4).T, color=BLUE, linewidth=0.6)
+        if trails:
+            ax.plot(*trails[kind].T, ":", color=BLACK, linewidth=1.3)
+
+        mark(ax, w0, "$w_0$", (5, 5), marker="+", markersize=8)
+        mark(ax, w_hat, r"$\hat w$", (-15, -13))
+        weight_plane(ax, (-2.2, 3.8), (-2.2, 4))
+        strength = penalty.l1 + penalty.l2
+        ax.set_title(
+            f"{kind.__name__}, α = {strength:.2f}\n"
+            rf"$\hat w$ = ({w_hat[0]:z.3f}, {w_hat[1]:z.3f})"
+        )
+        ax.label_outer()
+    return fig
