@@ -59,15 +59,20 @@ def _leap(
 def _walk(
     hessian: np.ndarray, pull: np.ndarray, l1: np.ndarray, position: np.ndarray, signs: np.ndarray
 ) -> np.ndarray:
-    """Stop to zero each weight just as it reaches zero. Slower, and always downhill."""
+    """Go only part of the way, zeroing the first weights to reach zero. Always downhill."""
     free = (signs != 0) | (l1 == 0)
-    here = np.zeros_like(position)
+    slope, here = pull + l1 * signs, np.zeros_like(position)
     while True:
-        move = _best_move(hessian, pull + l1 * signs, position, free)
+        move = _best_move(hessian, slope, position, free)
         crossed = np.flatnonzero((signs * (position + move) < 0) & (l1 > 0))
         if not len(crossed):
             return move
         room = np.maximum(signs * (position + here), 0)[crossed]
         fractions = room / (room + np.abs(position + move)[crossed])
-        here += fractions.min() * (move - here)
-        free[crossed[fractions == fractions.min()]] = False
+        # Stopping at the first crossing is safe. Try the second, the fourth and so on as well.
+        stops = np.sort(fractions)[2 ** np.arange(len(crossed).bit_length()) - 1, None]
+        trials = here + stops * (move - here)
+        trials[:, crossed] = np.where(fractions <= stops, -position[crossed], trials[:, crossed])
+        lowest = np.argmin(np.sum(trials * (slope + trials @ hessian / 2), axis=1))
+        here = trials[lowest]
+        free[crossed[fractions <= stops[lowest]]] = False

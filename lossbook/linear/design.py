@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy import linalg
+from scipy import linalg, sparse
 
 EPSILON = float(np.finfo(np.float64).eps)
 
@@ -24,6 +24,23 @@ class Design:
     kept: np.ndarray  # which columns of X vary
     scale: np.ndarray  # what each of `columns` was divided by
     basis: np.ndarray | None = None  # `columns` as combinations of the kept columns of X
+    uncentred: sparse.csr_array | None = None  # the scaled columns of X, if they are mostly zeros
+
+    def times(self, weights: np.ndarray) -> np.ndarray:
+        """columns @ weights"""
+        if self.uncentred is None:
+            return self.columns @ weights
+        return self.uncentred @ weights - self._means @ weights
+
+    def transposed_times(self, slopes: np.ndarray) -> np.ndarray:
+        """columns.T @ slopes"""
+        if self.uncentred is None:
+            return self.columns.T @ slopes
+        return self.uncentred.T @ slopes - np.outer(self._means, slopes.sum(axis=0))
+
+    @cached_property
+    def _means(self) -> np.ndarray:
+        return np.append(self.centre[self.kept] / self.scale, [0.0] * self.intercept)
 
     @cached_property
     def gram(self) -> np.ndarray:
@@ -50,7 +67,11 @@ class Design:
 
     def with_features(self, features: np.ndarray, basis: np.ndarray) -> "Design":
         columns, scale = _normalise(features, 0.0, self.share, self.intercept)
-        return replace(self, columns=columns, scale=scale, basis=basis)
+        return replace(self, columns=columns, scale=scale, basis=basis, uncentred=None)
+
+    def without_features(self) -> "Design":
+        columns, kept = self.columns[:, len(self.scale) :], np.zeros_like(self.kept)
+        return Design(columns, self.share, self.intercept, self.centre, kept, np.empty(0))
 
 
 def standardise(X: np.ndarray, share: np.ndarray, intercept: bool) -> Design:
@@ -60,8 +81,14 @@ def standardise(X: np.ndarray, share: np.ndarray, intercept: bool) -> Design:
     # A column that varies in its last bits only is a constant with rounding errors.
     kept = high - low > 4 * EPSILON * size if intercept else size > 0
     centre = share @ X if intercept else np.zeros(X.shape[1])
-    columns, scale = _normalise(X if kept.all() else X[:, kept], centre[kept], share, intercept)
-    return Design(columns, share, intercept, centre, kept, scale)
+    X = X if kept.all() else X[:, kept]
+    columns, scale = _normalise(X, centre[kept], share, intercept)
+    design = Design(columns, share, intercept, centre, kept, scale)
+    # Word counts are mostly zeros. Centring after a product is safe while no mean is large.
+    if X.size > 100_000 and np.mean(X != 0) < 0.1 and np.all(np.abs(centre[kept]) < 10 * scale):
+        parts = sparse.csr_array(X) @ sparse.diags_array(1 / scale), columns[:, len(scale) :]
+        return replace(design, uncentred=sparse.hstack(parts, format="csr"))
+    return design
 
 
 def _normalise(
@@ -99,7 +126,7 @@ def decorrelate(design: Design) -> Design:
         root * design.features * (design.scale / size), mode="economic", pivoting=True
     )
     noise = 4 * EPSILON * np.sqrt(max(rows, count))
-    rank = max(np.count_nonzero(np.abs(r.diagonal()) > noise), 1)
+    rank = max(int(np.sum(np.abs(r.diagonal()) > noise)), 1)
     basis = np.empty((count, rank))
     if rank == count:
         basis[order] = linalg.solve_triangular(r, np.eye(rank)) / size[order, None]

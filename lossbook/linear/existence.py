@@ -52,7 +52,7 @@ def separation(
     curvature = loss.hessian(scores)
     gradient = objective.gradient(weights, loss.value_and_grad(scores)[1])
     step = NewtonEquations().solve(Hessian(objective, curvature, 1e-14), gradient, 1e-4)
-    shift = objective.design.columns @ step
+    shift = objective.design.times(step)
     if (np.ptp(shift, axis=1) if shift.shape[1] > 1 else np.abs(shift)).max() < 0.1:
         return None
     return (

@@ -18,9 +18,9 @@ class Hessian:
         self.ridge = np.repeat(2 * objective.l2 + damping, self.classes, axis=1)
 
     def times(self, vector: np.ndarray) -> np.ndarray:
-        columns, step = self.design.columns, vector.reshape(self.ridge.shape)
-        bent = np.einsum("ikl,il->ik", self.curvature, columns @ step)
-        return (columns.T @ bent + self.ridge * step).ravel()
+        step = vector.reshape(self.ridge.shape)
+        bent = np.einsum("ikl,il->ik", self.curvature, self.design.times(step))
+        return (self.design.transposed_times(bent) + self.ridge * step).ravel()
 
     def diagonal(self) -> np.ndarray:
         """The diagonal if each sample had the mean curvature, which will do to precondition."""
@@ -76,6 +76,10 @@ class NewtonEquations:
         size, samples = gradient.size, len(hessian.curvature)
         bent = np.count_nonzero(hessian.curvature[:, 0, 0]) / samples
         budget = int(bent * size / 20 + size**2 / (40 * samples))
+        if self.factor is not None:
+            budget = min(budget, 40)  # solving with the factor makes each iteration dearer
+        elif hessian.design.uncentred is not None:
+            budget *= 10
         if size > 100 and budget >= 5:
             step, failed = self._iterate(hessian, -gradient.ravel(), accuracy, min(budget, 1000))
             if not failed or size > LARGEST_FACTORISATION:

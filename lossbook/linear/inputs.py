@@ -17,7 +17,7 @@ REGRESSION = (lb.MSE, lb.RMSE, lb.MAE, lb.Huber, lb.LogCosh, lb.Quantile)
 CROSS_ENTROPIES = (lb.BinaryCrossEntropy, lb.CrossEntropy)
 MARGINS = (lb.Hinge, lb.SquaredHinge)
 REFUSED = {
-    lb.Focal: "with gamma > 0 its optimum is not one that these solvers can vouch for. Use "
+    lb.Focal: "for gamma > 0 it is not convex in the logit, so a minimum may be only local. Use "
     "BinaryCrossEntropy with sample_weight, or take steps with gradient_descent",
     lb.KLDivergence: "it differs from cross-entropy by a constant. Use "
     "CrossEntropy(from_logits=True) with the same soft targets, which has the same minimiser",

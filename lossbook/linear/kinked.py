@@ -13,6 +13,8 @@ from lossbook.linear.newton import TOLERANCE, solve_newton
 from lossbook.linear.objective import Objective, Solution
 
 MAX_ROUNDS = 60
+GAP = 1e-13  # relative; small enough that the samples on the kink can be told from the rest
+DUST = (1e-5, 1e-11, 0.0)  # sizes of weight to try zeroing, if the optimum survives it
 
 
 @dataclass(frozen=True)
@@ -49,14 +51,23 @@ def solve_kinked(
 ) -> Solution:
     """Start from a guess at the weights and multipliers, with the kink rounded over `width`."""
     share = objective.design.share[:, None]
+    optimal: list[Solution] = []
     for _ in range(MAX_ROUNDS):
-        if _is_optimal(objective, kink, weights, multipliers):
-            return Solution(weights, True, multipliers)
+        # Where many samples tie, a weight may only tend to zero. Give it a few rounds to get there.
+        for size in DUST:
+            tidied = objective.without_dust(weights, size)
+            if _is_optimal(objective, kink, tidied, multipliers):
+                optimal.append(Solution(tidied, True, multipliers))
+                if size == DUST[0] or len(optimal) == 3:
+                    return optimal[-1]
+                break
         rounded = _Rounded(kink, multipliers, share / width)
         solution = solve_newton(objective, rounded, weights, negligible=1e-20)
         weights, multipliers = solution.weights, solution.slopes
-        width = max(width / 5, 1e-12 * objective.unit)
-    return Solution(weights, False, multipliers)
+        if not solution.converged:
+            break
+        width = max(width / 5, 1e-15 * objective.unit)
+    return optimal[-1] if optimal else Solution(weights, False, multipliers)
 
 
 def _is_optimal(
@@ -64,11 +75,11 @@ def _is_optimal(
 ) -> bool:
     """Whether the multipliers balance the penalty, and leave no duality gap."""
     violation = objective.violation(weights, objective.gradient(weights, multipliers))
-    if violation.max() > 2 * (TOLERANCE * objective.force(multipliers) + 1e-20):
+    if violation.max() > 100 * (TOLERANCE * objective.force(multipliers) + 1e-20):
         return False
     residual = objective.scores(weights)
     losses = kink.losses(residual)
     gap = np.sum(losses - multipliers * residual)
     value = losses.sum() + objective.penalty(weights)
     rounding = 1e-15 * (objective.unit + np.abs(weights).sum())
-    return bool(gap <= TOLERANCE * min(value, objective.unit) + rounding)
+    return bool(gap <= GAP * min(value, objective.unit) + rounding)

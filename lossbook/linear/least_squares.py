@@ -1,5 +1,7 @@
 """Squared error with no L1 penalty: one linear system."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy import linalg
 
@@ -22,3 +24,20 @@ def solve_least_squares(design: Design, target: np.ndarray, l2: np.ndarray) -> n
     stacked = np.vstack([np.sqrt(share) * columns, np.diag(np.sqrt(l2[:, 0]))]) / length.T
     padded = np.vstack([np.sqrt(share) * target, np.zeros_like(l2)])
     return linalg.lstsq(stacked, padded, cond=1e-14, lapack_driver="gelsy")[0] / length
+
+
+def summarise(design: Design, target: np.ndarray) -> tuple[Design, np.ndarray]:
+    """A few made-up samples that have the same mean squared error as a tall table, at any weights.
+
+    That error is |R (weights - best)|^2 plus the error at the best weights, where R'R is the Gram
+    matrix. So the rows of R will do for samples, with one more to hold the constant.
+    """
+    rows, count = design.columns.shape
+    if not 0 < 10 * count < rows or not well_conditioned(design.gram):
+        return design, target
+    best = solve_least_squares(design, target, np.zeros((count, 1)))
+    least_error = design.share @ (design.times(best) - target) ** 2
+    factor, root = linalg.cholesky(design.gram), np.sqrt(count + 1)
+    columns, share = root * np.vstack([factor, np.zeros(count)]), np.full(count + 1, root**-2)
+    summary = replace(design, columns=columns, share=share, uncentred=None)
+    return summary, root * np.vstack([factor @ best, np.sqrt(least_error)])

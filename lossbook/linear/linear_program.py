@@ -39,21 +39,31 @@ def least_pull(X: np.ndarray, kink: Kink, residual: np.ndarray, intercept: bool)
     A sample that sits on its kink may take any slope between the two, and with an intercept the
     slopes must sum to zero.
     """
+    on_kink = residual == 0
+    low = np.where(residual > 0, kink.right, kink.left)
+    if not on_kink.any():
+        return low
+    limits = len(X) * np.hstack([low, np.where(on_kink, kink.right, low)])
+    X = X / np.abs(X).max()
+    # Few columns decide the answer, so watch only those that have been seen to pull hardest.
+    watched = np.zeros(X.shape[1], dtype=bool)
+    while True:
+        slopes = _least_pull_on(X[:, watched], limits, intercept)
+        pull = np.abs(X.T @ slopes)
+        if pull.max() <= pull[watched].max(initial=0) * (1 + 1e-12):
+            return slopes[:, None] / len(X)
+        watched[np.argsort(np.where(watched, 1, -pull))[:20]] = True
+
+
+def _least_pull_on(X: np.ndarray, limits: np.ndarray, intercept: bool) -> np.ndarray:
     from scipy.optimize import linprog
 
-    slopes = np.where(residual > 0, kink.right, kink.left)[:, 0]
-    tied = residual[:, 0] == 0
-    slopes[tied] = 0
-    if tied.any():
-        samples, scaled = len(X), X / np.abs(X).max()
-        fixed, ones = samples * scaled.T @ slopes, np.ones((X.shape[1], 1))
-        result = linprog(
-            np.append(np.zeros(tied.sum()), 1),
-            A_ub=np.block([[scaled[tied].T, -ones], [-scaled[tied].T, -ones]]),
-            b_ub=np.concatenate([-fixed, fixed]),
-            A_eq=intercept * np.append(np.ones(tied.sum()), 0)[None],
-            b_eq=[-intercept * samples * slopes.sum()],
-            bounds=np.vstack([samples * np.hstack([kink.left, kink.right])[tied], [0, np.inf]]),
-        )
-        slopes[tied] = result.x[:-1] / samples
-    return slopes[:, None]
+    samples, count = X.shape
+    return linprog(
+        np.append(np.zeros(samples), 1),
+        A_ub=np.column_stack([np.vstack([X.T, -X.T]), -np.ones(2 * count)]),
+        b_ub=np.zeros(2 * count),
+        A_eq=[np.append(np.full(samples, float(intercept)), 0)],
+        b_eq=[0],
+        bounds=np.vstack([limits, [0, np.inf]]),
+    ).x[:-1]

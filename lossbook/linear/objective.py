@@ -53,19 +53,24 @@ class Objective:
     unit: float  # the size of a typical score
 
     def scores(self, weights: np.ndarray) -> np.ndarray:
-        return self.design.columns @ weights - self.target
+        return self.design.times(weights) - self.target
 
     def penalty(self, weights: np.ndarray) -> float:
         return float(np.sum(self.l1 * np.abs(weights) + self.l2 * weights * weights))
 
     def gradient(self, weights: np.ndarray, slopes: np.ndarray) -> np.ndarray:
         """The gradient of everything but the L1 term, given the loss's slope at each sample."""
-        return self.design.columns.T @ slopes + 2 * self.l2 * weights
+        return self.design.transposed_times(slopes) + 2 * self.l2 * weights
 
     def violation(self, weights: np.ndarray, gradient: np.ndarray) -> np.ndarray:
         """The size of the subgradient nearest zero. It vanishes at the optimum and nowhere else."""
         at_zero = np.maximum(np.abs(gradient) - self.l1, 0)
         return np.where(weights == 0, at_zero, np.abs(gradient + self.l1 * np.sign(weights)))
+
+    def without_dust(self, weights: np.ndarray, size: float) -> np.ndarray:
+        """Under L1, zero the weights below `size`, unless it is L2 that keeps them small."""
+        dust = (np.abs(weights) < size * self.unit) & (self.l2 * np.abs(weights) < size * self.l1)
+        return np.where(dust, 0.0, weights)
 
     def force(self, slopes: np.ndarray) -> float:
         """A bound on the loss's pull on any weight, against which violations are measured."""

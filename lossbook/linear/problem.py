@@ -10,14 +10,16 @@ from lossbook.linear.design import Design, compress, decorrelate, standardise
 from lossbook.linear.existence import absent_classes, separation, target_mass
 from lossbook.linear.inputs import CROSS_ENTROPIES, REGRESSION, Data
 from lossbook.linear.kinked import Kink, solve_kinked
-from lossbook.linear.least_squares import solve_least_squares
+from lossbook.linear.least_squares import solve_least_squares, summarise
 from lossbook.linear.linear_program import least_pull, solve_linear_program
 from lossbook.linear.newton import solve_newton
 from lossbook.linear.objective import BoundLoss, Objective, Solution
 from lossbook.linear.results import Model
 from lossbook.linear.root_mean import solve_root_mean
 
+SQUARED = (lb.MSE, lb.RMSE)
 KINKED = (lb.MAE, lb.Quantile, lb.Hinge)
+LARGEST_SIMPLEX = 20_000  # entries of X; beyond this the method of multipliers is quicker
 CONVERGED = "The optimality conditions hold."
 STALLED = (
     "The solver stopped before the optimality conditions held: the problem is too ill-conditioned "
@@ -26,6 +28,8 @@ STALLED = (
 
 
 class Problem:
+    """A loss and its data, prepared once and then solved for any number of penalties."""
+
     def __init__(self, loss: lb.Loss, data: Data, intercept: bool) -> None:
         self.loss, self.data, self.intercept = loss, data, intercept
         self.classes = data.score_shape[0] if data.score_shape else 1
@@ -40,23 +44,28 @@ class Problem:
             self.target, labels = data.y[:, None] - self.offset, np.zeros_like(data.y)
             if self.target.any():
                 self.unit = float(np.median(np.abs(self.target[self.target != 0])))
-        sample_weight = data.share if np.ptp(data.share) else None
-        self.bound = BoundLoss(lb.MSE() if type(loss) is lb.RMSE else loss, labels, sample_weight)
+        if isinstance(loss, SQUARED):
+            self.standardised, self.target = summarise(self.standardised, self.target)
+            loss, labels = lb.MSE(), np.zeros(len(self.target))
+        share = self.standardised.share
+        self.bound = BoundLoss(loss, labels, share if np.ptp(share) else None)
 
     def solve(self, l1: float, l2: float) -> Model:
         """The model that minimises the mean loss + l1 * sum|w| + l2 * sum w^2."""
         objective = self._objective(self._design(l1, l2), l1, l2)
         solution = self._solve(objective)
+        if not solution.converged and (mean := float(np.abs(self.target).mean())) > 10 * self.unit:
+            # The median ignores outliers, but misleads when most of y is zero but for rounding.
+            self.unit, self.last = mean, None
+            return self.solve(l1, l2)
         reason = self._why_no_optimum(objective, solution.weights, penalised=bool(l1 or l2))
         return self._model(objective, solution, reason)
 
     def solve_null(self) -> tuple[Model, np.ndarray]:
         """The best model with no features, and the gradient in the coefficients there."""
-        design = standardise(self.data.X[:, :0], self.data.share, self.intercept)
-        objective = self._objective(design, 0.0, 0.0)
+        objective = self._objective(self.standardised.without_features(), 0.0, 0.0)
         solution = self._solve(objective)
         model = self._model(objective, solution, self._why_no_optimum(objective, solution.weights))
-        model = replace(model, coef=np.zeros((self.data.X.shape[1], *self.data.score_shape)))
 
         scores = objective.scores(solution.weights)
         X = self.standardised.features * self.standardised.scale
@@ -67,7 +76,9 @@ class Problem:
             slopes = replace(self.bound, loss=self.loss).value_and_grad(scores)[1]
         else:
             slopes = self.bound.value_and_grad(scores)[1]
-        return model, X.T @ slopes
+        gradient = X.T @ slopes
+        rounding = 1e-13 * objective.force(slopes) * self.standardised.scale[:, None]
+        return model, np.where(np.abs(gradient) > rounding, gradient, 0.0)
 
     def _design(self, l1: float, l2: float) -> Design:
         if not l1 and not l2:
@@ -106,7 +117,7 @@ class Problem:
         start = self._start(objective)
         if isinstance(self.loss, KINKED):
             solution = self._solve_kinked(objective, start)
-        elif isinstance(self.loss, lb.MSE | lb.RMSE) and not objective.l1.any():
+        elif isinstance(self.loss, SQUARED) and not objective.l1.any():
             weights = solve_least_squares(objective.design, objective.target, objective.l2)
             solution = start._replace(weights=weights, converged=True)
         else:
@@ -121,15 +132,24 @@ class Problem:
 
     def _solve_kinked(self, objective: Objective, start: Solution) -> Solution:
         weights, slopes, width = start.weights, start.slopes, self.unit
-        if not objective.l2.any() and (vertex := solve_linear_program(objective, self._kink)):
+        small = objective.design.columns.size <= LARGEST_SIMPLEX
+        if (
+            small
+            and not objective.l2.any()
+            and (vertex := solve_linear_program(objective, self._kink))
+        ):
             (weights, slopes), width = vertex, 1e-3 * self.unit
         return solve_kinked(objective, self._kink, weights, slopes, width)
 
     def _solve_smooth(self, objective: Objective, weights: np.ndarray) -> Solution:
-        force = objective.force(self.bound.value_and_grad(-np.tile(self.target, self.classes))[1])
+        force = self._first_force
         penalised = objective.l1.any() or objective.l2.any()
         may_diverge = isinstance(self.loss, CROSS_ENTROPIES) and (not penalised or self._absent)
-        negligible = force * (1e-11 if may_diverge else 1e-20)
+        # Small residuals keep their digits; a margin's distance from 1 or a p - y does not.
+        rounding = 1e-20 if isinstance(self.loss, REGRESSION) else 1e-15
+        negligible = force * (1e-11 if may_diverge else rounding)
+        if isinstance(self.loss, SQUARED) and len(self.target) > len(weights):
+            return solve_newton(objective, self.bound, weights, negligible=negligible, caution=0)
         if not isinstance(self.loss, lb.Huber | lb.LogCosh):
             return solve_newton(objective, self.bound, weights, negligible=negligible)
 
@@ -144,6 +164,11 @@ class Problem:
             ).weights
         narrow = replace(self.bound, width=narrowest)
         return solve_newton(objective, narrow, weights, negligible=negligible)
+
+    @cached_property
+    def _first_force(self) -> float:
+        slopes = self.bound.value_and_grad(-np.tile(self.target, self.classes))[1]
+        return self._objective(self.standardised, 0.0, 0.0).force(slopes)
 
     @cached_property
     def _mass(self) -> np.ndarray:
@@ -163,11 +188,7 @@ class Problem:
         return separation(objective, self.bound, weights, self._mass)
 
     def _model(self, objective: Objective, solution: Solution, reason: str | None) -> Model:
-        weights = solution.weights
-        # A weight on its way to zero may be left as dust, too small to change loss or optimality.
-        dust = np.abs(weights) < 1e-11 * min(self.unit, np.abs(weights).max(initial=0) or 1)
-        dust &= objective.l2 * np.abs(weights) < 1e-10 * objective.l1
-        coef, intercept = objective.design.restore(np.where(dust, 0.0, weights))
+        coef, intercept = objective.design.restore(solution.weights)
         if self.classes > 1:
             # Adding one number to every logit changes nothing, so choose the logits that sum to 0.
             intercept -= intercept.mean()

@@ -33,5 +33,7 @@ def solve_root_mean(objective: Objective, solve_mse: Callable[[Objective], Solut
         level /= 8
         # The optimum may fit every sample, at level 0. Stopping here costs at most level / 4.
         if level < max(1e-10 * objective.penalty(solve_at(level).weights), 1e-14 * ceiling):
-            return solve_at(level)
+            solution = solve_at(level)
+            dust = 100 * level / objective.unit
+            return solution._replace(weights=objective.without_dust(solution.weights, dust))
     return solve_at(brentq(excess, level / 8, level, xtol=1e-300, rtol=1e-11, disp=False))
