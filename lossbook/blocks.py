@@ -1,6 +1,6 @@
 """Cutting arrays into cache-sized blocks of samples, and running the blocks on threads.
 
-The cuts depend on the shape alone. So neither the memory layout nor the number of threads can
+The cuts depend on the shape and type alone. So neither the memory layout nor the number of threads can
 change a result.
 """
 
@@ -14,7 +14,7 @@ import numpy as np
 
 from lossbook.checks import Array
 
-BLOCK_ENTRIES = 2**16
+BLOCK_BYTES = 2**18
 MAX_THREADS = 4  # more would wait for the interpreter lock, and each holds a block's temporaries
 BLOCKS_PER_THREAD = 2  # less work than this does not repay starting a thread
 SHORT_ROW = 48
@@ -30,10 +30,10 @@ class Block(NamedTuple):
     stop: int
 
 
-def cut(shape: tuple[int, ...], entries_per_sample: int = 1) -> list[Block]:
+def cut(shape: tuple[int, ...], sample_bytes: int) -> list[Block]:
     """Cut samples arranged in `shape` into blocks. A block holds at least one sample."""
     count = math.prod(shape)
-    room = BLOCK_ENTRIES // entries_per_sample or 1
+    room = BLOCK_BYTES // sample_bytes or 1
     if count <= room:
         return [Block(..., 0, count)] if count else []
     axis = next(axis for axis in range(len(shape)) if math.prod(shape[axis + 1 :]) <= room)
@@ -76,11 +76,9 @@ _quiet = np.errstate(all="ignore", over="raise")
 
 
 @_quiet
-def run(
-    work: Callable[[Block], Result], shape: tuple[int, ...], entries_per_sample: int
-) -> list[Result]:
+def run(work: Callable[[Block], Result], shape: tuple[int, ...], sample_bytes: int) -> list[Result]:
     """Call `work` on every block, and give the results in order, or raise the first error."""
-    blocks = cut(shape, entries_per_sample)
+    blocks = cut(shape, sample_bytes)
     if len(blocks) < 2 * BLOCKS_PER_THREAD:
         return [work(block) for block in blocks]
     results: list[Any] = [None] * len(blocks)
@@ -100,7 +98,7 @@ def run(
                 errors[number] = error
 
     # Threads live for one call, so there is no pool to share between callers or lose in a fork.
-    room = MAX_THREADS * BLOCK_ENTRIES // entries_per_sample  # very long rows take more memory
+    room = 2 * MAX_THREADS * BLOCK_BYTES // sample_bytes  # very long rows take more memory
     count = min(thread_limit(), len(blocks) // BLOCKS_PER_THREAD, room)
     threads = [threading.Thread(target=take_blocks) for _ in range(count - 1)]
     for thread in threads:

@@ -31,7 +31,7 @@ class Evaluation:
         self.loss, self.batch, self.order = loss, batch, order
         self.count = count = math.prod(batch.shape)
         self.weighs_targets = loss._weighs_targets(batch)
-        self.width = math.prod(batch.class_axis)
+        self.sample_bytes = math.prod(batch.class_axis) * np.dtype(batch.working_type).itemsize
         self.tail = batch.class_axis * order
         if len(self.tail) == 2:
             _check_hessian_size(batch.shape + self.tail, batch.result_type)
@@ -48,14 +48,14 @@ class Evaluation:
 
     def unrounded(self) -> tuple[float, Any]:
         """Give the reduced loss as a Python float, and the derivative."""
-        total = sum(blocks.run(self._evaluate_block, self.batch.shape, self.width))
+        total = sum(blocks.run(self._evaluate_block, self.batch.shape, self.sample_bytes))
         return total, self.derivative.reshape(self.batch.shape + self.tail) if self.order else None
 
     def _total_weight(self) -> Any:
         if self.batch.weight is None and not self.weighs_targets:
             total = self.count
         else:
-            total = sum(blocks.run(self._weigh_block, self.batch.shape, self.width))
+            total = sum(blocks.run(self._weigh_block, self.batch.shape, self.sample_bytes))
         if total == 0:
             raise ValueError(
                 "There is nothing to take the mean of: pred is empty, or every target is ignored "

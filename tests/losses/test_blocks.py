@@ -20,15 +20,15 @@ each_loss = pytest.mark.parametrize("loss", CATALOGUE, ids=repr)
 
 
 @pytest.mark.parametrize("shape", [(), (100,), (7, 9), (3, 40), (2, 3, 50), (40, 1, 3)])
-@pytest.mark.parametrize("entries", [1, 5, 100])
-def test_blocks_cover_the_samples_once_and_in_order(shape, entries, monkeypatch):
-    monkeypatch.setattr(blocks, "BLOCK_ENTRIES", 16)
+@pytest.mark.parametrize("sample_bytes", [1, 5, 100])
+def test_blocks_cover_the_samples_once_and_in_order(shape, sample_bytes, monkeypatch):
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", 16)
     positions = np.arange(np.prod(shape, dtype=int)).reshape(shape)
     seen = []
-    for block in blocks.cut(shape, entries):
+    for block in blocks.cut(shape, sample_bytes):
         part = blocks.read(positions, block, len(shape)).tolist()
         assert part == list(range(block.start, block.stop))
-        assert len(part) <= max(1, 16 // entries)
+        assert len(part) <= max(1, 16 // sample_bytes)
         seen += part
     assert seen == list(range(positions.size))
 
@@ -39,7 +39,7 @@ def test_many_blocks_give_what_one_gives(loss, monkeypatch):
     weight = np.random.default_rng(0).integers(3, size=(3, 70)) * [[1], [0], [2]]
     methods = [loss, loss.grad] if isinstance(loss, lb.RMSE) else [loss, loss.grad, loss.hessian]
     whole = [method(pred, target, weight) for method in methods]
-    monkeypatch.setattr(blocks, "BLOCK_ENTRIES", 32)
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", 256)
     for method, expected in zip(methods, whole, strict=True):
         assert_allclose(method(pred, target, weight), expected, rtol=1e-11, atol=1e-17)
 
