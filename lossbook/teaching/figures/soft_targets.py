@@ -31,7 +31,7 @@ def loss_against_gap(gaps: Array, hard: Array, soft: Array, best: float, epsilon
     ax.plot(gaps, hard, "--", color=GREY, label="one-hot")
     ax.plot(gaps, soft, color=BLUE, label="smoothed")
     ax.plot(best, np.interp(best, gaps, soft), "o", color=RED, markersize=8, label="minimum")
-    ax.set(xlabel=r"logit gap $\Delta$", ylabel="loss", xlim=(gaps[0], gaps[-1]), ylim=(-0.1, 4))
+    ax.set(xlabel=r"logit gap $\Delta$", ylabel="loss", xlim=(gaps[0], gaps[-1]), ylim=(-0.1, 3.8))
     ax.set_title(f"ε = {epsilon:.2f}: the best gap is {best:.2f}")
     ax.legend(loc="upper left", ncols=3)
     return fig
