@@ -9,7 +9,7 @@ import nbformat
 
 from lossbook.publishing import BookError
 from lossbook.publishing.contents import notebooks, required_extra
-from lossbook.publishing.execution import execute, for_each_notebook
+from lossbook.publishing.execution import TERMINAL_COLOUR, execute, for_each_notebook
 from lossbook.publishing.working_copy import copy_book
 
 # Jupyter Book has no __main__, and its script may not be on the PATH.
@@ -56,7 +56,7 @@ def run_jupyter_book(root: Path, staged: Path, builder: str) -> Path:
         # Jupyter Book ends with a traceback of its own, which says only that Sphinx failed.
         complaints = result.stderr.rsplit("Traceback (most recent call last):", 1)[0].strip()
         complaints = (complaints or result.stderr).replace(str(staged), str(root))
-        raise BookError(f"The {builder} build failed:\n{complaints}")
+        raise BookError(f"The {builder} build failed:\n{TERMINAL_COLOUR.sub('', complaints)}")
     return output
 
 
