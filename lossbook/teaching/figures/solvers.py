@@ -1,0 +1,112 @@
+"""Figures for chapter 10, and the listing of a solver's loop."""
+
+import inspect
+import re
+import textwrap
+from collections.abc import Callable, Mapping, Sequence
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.figure import Figure
+
+from lossbook.checks import Array
+from lossbook.linear import RegularisationPath, Trace
+from lossbook.teaching.figures.contours import CIRCLE, ellipse, mark, weight_plane
+from lossbook.teaching.style import BLACK, BLUE, GREEN, GREY, ORANGE, PURPLE, RED, SKY
+
+SOLVER_LOOKS = [(RED, ":"), (BLUE, "-"), (GREEN, "--")]
+
+
+def print_loop(solver: Callable[..., Trace]) -> None:
+    """Print a solver's source from its first loop onwards, without the comments at line ends."""
+    source = inspect.getsource(solver)
+    loop = source[source.rindex("\n    for ") + 1 :]
+    print(re.sub(r"  # .*", "", textwrap.dedent(loop)), end="")
+
+
+def coupling(hessian: Array, w0: Array, lasso: Array, formula: Array, trail: Array) -> Figure:
+    """Draw the two contours through the lasso's solution, and the diagonal formula's answer."""
+    fig, ax = plt.subplots(figsize=(6.4, 3.4))
+    diamond = CIRCLE / np.abs(CIRCLE).sum(axis=1, keepdims=True) * np.abs(lasso).sum()
+    ax.fill(*diamond.T, facecolor=(ORANGE, 0.2), edgecolor=ORANGE, linewidth=2)
+    height = (lasso - w0) @ hessian @ (lasso - w0) / 2
+    ax.plot(*ellipse(hessian, w0, height).T, color=BLUE)
+    ax.plot(*trail.T, ":", color=BLACK, linewidth=1.3)
+    mark(ax, w0, "$w_0$", (5, -10), marker="+", markersize=8)
+    ax.plot(*lasso, "o", color=BLACK, markersize=7, label="lasso")
+    ax.plot(*formula, "x", color=RED, markersize=9, markeredgewidth=2, label="diagonal formula")
+    weight_plane(ax, (-1.2, 4.2), (-2.1, 0.9))
+    ax.set_title(f"correlation {hessian[0, 1]:z.1f}: lasso = ({lasso[0]:z.2f}, {lasso[1]:z.2f})")
+    ax.legend(loc="upper right")
+    return fig
+
+
+def recorded_steps(
+    hessian: Array, w0: Array, alpha: float, traces: Mapping[str, Trace], shown: int
+) -> Figure:
+    """Draw each solver's first steps on the contours of the objective, and its second weight."""
+    fig, (left, right) = plt.subplots(1, 2, figsize=(6.4, 3.4))
+    grid = np.stack(np.meshgrid(np.linspace(-1, 3, 81), np.linspace(-1, 2, 61)), axis=-1)
+    objective = np.einsum("...j,jk,...k", grid - w0, hessian, grid - w0) / 2
+    objective += alpha * np.abs(grid).sum(axis=-1)
+    levels = objective.min() + np.array([0.05, 0.2, 0.5, 1, 2, 4])
+    left.contour(grid[..., 0], grid[..., 1], objective, levels, colors="#c8c8c8", linewidths=0.8)
+    for (name, trace), (colour, line) in zip(traces.items(), SOLVER_LOOKS, strict=True):
+        visited = trace.coefs[: shown + 1]
+        left.plot(*visited.T, color=colour, ls=line, marker=".", lw=1.4, label=name)
+        right.plot(visited[:, 1], color=colour, ls=line, marker=".", lw=1.4)
+    mark(left, visited[0], "start", (6, 2))
+    weight_plane(left, (-1, 3), (-1, 2))
+    right.set(xlabel="step $t$", ylabel="weight $w_2$", ylim=(-1, 2))
+    right.locator_params(integer=True)
+    fig.legend(loc="outside upper center", ncols=3, fontsize=9, columnspacing=1)
+    return fig
+
+
+def convergence(gaps: Mapping[str, Array]) -> Figure:
+    """Draw how far each solver's objective is above the minimum, after each pass over the data."""
+    fig, ax = plt.subplots()
+    for (name, gap), (colour, line) in zip(gaps.items(), SOLVER_LOOKS, strict=True):
+        ax.semilogy(np.maximum(gap, 1e-9), color=colour, linestyle=line, label=name)
+    ax.set(xlabel="passes through the data", ylabel=r"$J(w) - J(\hat w)$", ylim=(1e-7, 1e4))
+    fig.legend(loc="outside upper center", ncols=3, fontsize=9, columnspacing=1)
+    return fig
+
+
+def weight_paths(fits: RegularisationPath, names: Sequence[str], marked: float) -> Figure:
+    """Draw every weight against the strength, with a vertical line at the `marked` strength."""
+    fig, ax = plt.subplots(figsize=(6.4, 3.6))
+    colours = [BLUE, ORANGE, GREEN, RED, PURPLE, SKY, GREY, BLACK, BLUE, ORANGE]
+    weakest = fits.coefs[fits.alphas.argmin()]
+    # Push the labels apart where weights end close together.
+    order, spacing = np.argsort(weakest), np.ptp(weakest) / 17
+    room = spacing * np.arange(len(order))
+    heights = np.maximum.accumulate(weakest[order] - room) + room
+    for j, height in zip(order, heights, strict=True):
+        line = "-" if j < 8 else "--"
+        ax.semilogx(fits.alphas, fits.coefs[:, j], line, color=colours[j], linewidth=1.6)
+        ax.annotate(
+            names[j],
+            (fits.alphas.min(), weakest[j]),
+            (fits.alphas.min() / 1.5, height),
+            ha="right",
+            va="center",
+            fontsize=9,
+            arrowprops={"arrowstyle": "-", "color": colours[j], "relpos": (1, 0.5)},
+        )
+    ax.axvline(marked, color=BLACK, linestyle=":", linewidth=1.2)
+    ax.set(xlabel="strength α", ylabel="weight", xlim=(fits.alphas.min() / 2.8, None))
+    return fig
+
+
+def validation_curves(alphas: Array, errors: Array) -> Figure:
+    """Draw each fold's held-out error against the strength, their mean, and its lowest point."""
+    fig, ax = plt.subplots()
+    folds = ax.semilogx(alphas, errors.T, color=SKY, linewidth=1)
+    folds[0].set_label("one fold")
+    mean = errors.mean(axis=0)
+    ax.semilogx(alphas, mean, color=BLACK, label="mean")
+    ax.plot(alphas[mean.argmin()], mean.min(), "o", color=RED, markersize=8, label="least")
+    ax.set(xlabel="strength α", ylabel="held-out MSE")
+    ax.legend(loc="upper left")
+    return fig
