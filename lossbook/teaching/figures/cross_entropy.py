@@ -20,7 +20,7 @@ def _draw_digit(ax: Axes, pixels: np.ndarray, title: str) -> None:
 
 def two_forecasts(pixels: np.ndarray, label: int, forecasts: Mapping[str, np.ndarray]) -> Figure:
     """A digit, beside the probabilities that two classifiers give to each class."""
-    fig, (left, right) = plt.subplots(1, 2, figsize=(6.4, 2.6), width_ratios=[1, 2.6])
+    fig, (left, right) = plt.subplots(1, 2, figsize=(6.4, 2.4), width_ratios=[1, 2.6])
     _draw_digit(left, pixels, f"true class: {label}")
     classes = np.arange(10)
     bars = [(-0.2, BLUE, ""), (0.2, ORANGE, "///")]
