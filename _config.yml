@@ -37,6 +37,7 @@ sphinx:
       - sphinx.ext.mathjax
       - sphinx-mathjax-offline
       - sphinx_exercise
+      - lossbook.teaching.exercises.sphinx_extension
       - lossbook.teaching.alt_text
       - lossbook.publishing.sphinx_extension
     language: en

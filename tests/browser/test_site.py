@@ -153,17 +153,12 @@ def test_sliders_move_by_keyboard_and_mouse(visit, source):
 @each(CHAPTERS)
 def test_a_solution_is_folded_and_opens(visit, source):
     page = typeset(visit(built(source).as_uri()))
-    solution = page.locator("div.solution").first
-    text = solution.locator("> section, > .admonition-title ~ *").first
-    assert text.evaluate("(text) => getComputedStyle(text).opacity === '0' || !text.offsetHeight")
+    solution = page.locator("div.solution:has(.cell_input)").first
+    code = solution.locator("> .cell").first
+    expect(code).to_have_css("opacity", "0")
     solution.locator(".toggle-button").click()
-    expect(text).to_be_visible()
-    expect(text).to_have_css("opacity", "1")
-
-    code = page.locator(".tag_solution").first
-    expect(code.locator(".cell_input")).to_be_hidden()
-    code.locator("summary").click()
-    expect(code.locator(".cell_input")).to_be_visible()
+    expect(code).to_have_css("opacity", "1")
+    expect(code).to_be_visible()
 
 
 @each(CHAPTERS)
