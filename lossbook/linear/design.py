@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy import linalg, sparse
+import scipy
 
 EPSILON = float(np.finfo(np.float64).eps)
 
@@ -24,7 +24,7 @@ class Design:
     kept: np.ndarray  # which columns of X vary
     scale: np.ndarray  # what each of `columns` was divided by
     basis: np.ndarray | None = None  # `columns` as combinations of the kept columns of X
-    uncentred: sparse.csr_array | None = None  # the scaled columns of X, if they are mostly zeros
+    uncentred: "scipy.sparse.csr_array | None" = None  # X scaled, if it is mostly zeros
 
     def times(self, weights: np.ndarray) -> np.ndarray:
         """columns @ weights"""
@@ -44,8 +44,7 @@ class Design:
 
     @cached_property
     def gram(self) -> np.ndarray:
-        rooted = self.columns * np.sqrt(self.share)[:, None]
-        return rooted.T @ rooted
+        return weighted_gram(self.columns, self.share)
 
     @property
     def features(self) -> np.ndarray:
@@ -85,10 +84,14 @@ def standardise(X: np.ndarray, share: np.ndarray, intercept: bool) -> Design:
     columns, scale = _normalise(X, centre[kept], share, intercept)
     design = Design(columns, share, intercept, centre, kept, scale)
     # Word counts are mostly zeros. Centring after a product is safe while no mean is large.
-    if X.size > 100_000 and np.mean(X != 0) < 0.1 and np.all(np.abs(centre[kept]) < 10 * scale):
-        parts = sparse.csr_array(X) @ sparse.diags_array(1 / scale), columns[:, len(scale) :]
-        return replace(design, uncentred=sparse.hstack(parts, format="csr"))
-    return design
+    filled = X != 0
+    mostly_zeros = X.size > 100_000 and np.count_nonzero(filled) < 0.1 * X.size
+    if not mostly_zeros or np.any(np.abs(centre[kept]) > 10 * scale):
+        return design
+    row, column = np.divmod(np.flatnonzero(filled), X.shape[1])
+    features = scipy.sparse.coo_array((X[row, column] / scale[column], (row, column)), X.shape)
+    uncentred = scipy.sparse.hstack([features, columns[:, len(scale) :]], format="csr")
+    return replace(design, uncentred=uncentred)
 
 
 def _normalise(
@@ -98,17 +101,29 @@ def _normalise(
     features = np.subtract(X, centre, out=columns[:, : X.shape[1]])
     root = np.sqrt(share)
     # BLAS takes a norm without overflow or underflow.
-    scale = np.array([linalg.blas.dnrm2(root * column) for column in features.T])
+    scale = np.array([scipy.linalg.blas.dnrm2(root * column) for column in features.T])
     features /= scale
     return columns, scale
+
+
+def weighted_gram(columns: np.ndarray, weight: np.ndarray) -> np.ndarray:
+    """columns.T @ diag(weight) @ columns, a few rows at a time so that they stay in the cache."""
+    gram = np.zeros((columns.shape[1], columns.shape[1]))
+    for first in range(0, len(columns), 2048):
+        part, bend = columns[first : first + 2048], weight[first : first + 2048]
+        if not bend.all():  # where a loss is straight, a sample adds nothing
+            part, bend = part[bend != 0], bend[bend != 0]
+        rooted = part * np.sqrt(bend)[:, None]
+        gram += rooted.T @ rooted
+    return gram
 
 
 def well_conditioned(gram: np.ndarray) -> bool:
     """Whether equations with this matrix keep at least half of their digits."""
     root = np.sqrt(gram.diagonal())
     unit = gram / root / root[:, None]
-    factor, failed = linalg.lapack.dpotrf(unit)
-    return not failed and linalg.lapack.dpocon(factor, linalg.norm(unit, 1))[0] > 1e-7
+    factor, failed = scipy.linalg.lapack.dpotrf(unit)
+    return not failed and scipy.linalg.lapack.dpocon(factor, scipy.linalg.norm(unit, 1))[0] > 1e-7
 
 
 def decorrelate(design: Design) -> Design:
@@ -122,19 +137,19 @@ def decorrelate(design: Design) -> Design:
     root = np.sqrt(design.share)[:, None]
     # A column's rounding errors are in proportion to its size before it was centred.
     size = np.hypot(design.scale, design.centre[design.kept])
-    q, r, order = linalg.qr(
+    q, r, order = scipy.linalg.qr(
         root * design.features * (design.scale / size), mode="economic", pivoting=True
     )
     noise = 4 * EPSILON * np.sqrt(max(rows, count))
     rank = max(int(np.sum(np.abs(r.diagonal()) > noise)), 1)
     basis = np.empty((count, rank))
     if rank == count:
-        basis[order] = linalg.solve_triangular(r, np.eye(rank)) / size[order, None]
+        basis[order] = scipy.linalg.solve_triangular(r, np.eye(rank)) / size[order, None]
     else:
         # Over a wider range than this, "shortest" would be decided by rounding errors.
         unit = np.maximum(size, 1e-5 * size.max())[order, None]
         span, triangle, pivots = _graded_qr(r[:rank].T * unit)
-        basis[np.ix_(order, pivots)] = linalg.solve_triangular(triangle, span.T).T
+        basis[np.ix_(order, pivots)] = scipy.linalg.solve_triangular(triangle, span.T).T
         basis[order] *= unit / size[order, None]
     return design.with_features(q[:, :rank] / root, basis)
 
@@ -151,5 +166,5 @@ def compress(design: Design) -> Design:
 def _graded_qr(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Pivoted QR with the largest rows first, which keeps the digits of the small rows."""
     order = np.argsort(-np.abs(matrix).max(axis=1))
-    q, r, pivots = linalg.qr(matrix[order], mode="economic", pivoting=True)
+    q, r, pivots = scipy.linalg.qr(matrix[order], mode="economic", pivoting=True)
     return q[np.argsort(order)], r, pivots

@@ -1,8 +1,9 @@
 """The Hessian in the weights: its products, its blocks and Newton's equations."""
 
 import numpy as np
-from scipy import linalg
+import scipy
 
+from lossbook.linear.design import weighted_gram
 from lossbook.linear.objective import Objective
 
 LARGEST_FACTORISATION = 6000  # unknowns; the matrix then takes 288 MB
@@ -32,12 +33,8 @@ class Hessian:
         block = np.empty((len(index), len(index)))
         for k in range(self.classes):
             mine, later = np.flatnonzero(score == k), np.flatnonzero(score > k)
-            bend = self.curvature[:, k, k]
             left = self.design.columns[:, column[mine]]
-            # Where the loss is straight, a sample adds nothing.
-            rows = slice(None) if bend.all() else np.flatnonzero(bend)
-            rooted = left[rows] * np.sqrt(bend[rows, None])
-            block[np.ix_(mine, mine)] = rooted.T @ rooted
+            block[np.ix_(mine, mine)] = weighted_gram(left, self.curvature[:, k, k])
             if len(later):
                 right = self.design.columns[:, column[later]]
                 right *= self.curvature[:, k, score[later]]
@@ -52,14 +49,16 @@ def factorise(matrix: np.ndarray) -> np.ndarray:
     for nudge in 10.0 ** np.arange(-15, 1):
         nudged = matrix.copy()
         nudged.flat[:: len(matrix) + 1] *= 1 + nudge
-        factor, failed = linalg.lapack.dpotrf(nudged.T, lower=True, overwrite_a=True, clean=False)
+        factor, failed = scipy.linalg.lapack.dpotrf(
+            nudged.T, lower=True, overwrite_a=True, clean=False
+        )
         if not failed:
             return factor
     raise FloatingPointError("The Hessian is not finite. Rescale X and y.")
 
 
 def solve_factorised(factor: np.ndarray, right_side: np.ndarray) -> np.ndarray:
-    return linalg.lapack.dpotrs(factor, right_side, lower=True)[0]
+    return scipy.linalg.lapack.dpotrs(factor, right_side, lower=True)[0]
 
 
 class NewtonEquations:
@@ -90,8 +89,6 @@ class NewtonEquations:
     def _iterate(
         self, hessian: Hessian, downhill: np.ndarray, accuracy: float, budget: int
     ) -> tuple[np.ndarray, int]:
-        from scipy.sparse.linalg import LinearOperator, cg
-
         diagonal, shape = hessian.diagonal(), (len(downhill), len(downhill))
 
         def precondition(vector: np.ndarray) -> np.ndarray:
@@ -99,10 +96,10 @@ class NewtonEquations:
                 return vector / diagonal
             return solve_factorised(self.factor, vector)
 
-        return cg(
-            LinearOperator(shape, hessian.times, dtype=float),
+        return scipy.sparse.linalg.cg(
+            scipy.sparse.linalg.LinearOperator(shape, hessian.times, dtype=float),
             downhill,
             rtol=accuracy,
             maxiter=budget,
-            M=LinearOperator(shape, precondition, dtype=float),
+            M=scipy.sparse.linalg.LinearOperator(shape, precondition, dtype=float),
         )

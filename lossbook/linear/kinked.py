@@ -14,7 +14,7 @@ from lossbook.linear.objective import Objective, Solution
 
 MAX_ROUNDS = 60
 GAP = 1e-13  # relative; small enough that the samples on the kink can be told from the rest
-DUST = (1e-5, 1e-11, 0.0)  # sizes of weight to try zeroing, if the optimum survives it
+DUST = (1e-5, 1e-9, 0.0)  # sizes of weight to try zeroing, if the optimum survives it
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,7 @@ def solve_kinked(
                 optimal.append(Solution(tidied, True, multipliers))
                 if size == DUST[0] or len(optimal) == 3:
                     return optimal[-1]
+                weights = objective.without_dust(weights, DUST[1])
                 break
         rounded = _Rounded(kink, multipliers, share / width)
         solution = solve_newton(objective, rounded, weights, negligible=1e-20)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy import linalg
+import scipy
 
 from lossbook.linear.design import Design, well_conditioned
 
@@ -13,17 +13,17 @@ def solve_least_squares(design: Design, target: np.ndarray, l2: np.ndarray) -> n
     columns, share = design.columns, design.share[:, None]
     normal = design.gram + np.diag(l2[:, 0])
     if well_conditioned(normal):
-        factor = linalg.cho_factor(normal)
+        factor = scipy.linalg.cho_factor(normal)
         weights = np.zeros_like(l2)
         for _ in range(2):  # the second pass wins back the digits that the first one lost
             downhill = columns.T @ (share * (target - columns @ weights)) - l2 * weights
-            weights += linalg.cho_solve(factor, downhill)
+            weights += scipy.linalg.cho_solve(factor, downhill)
         return weights
     # The normal equations square the condition number. Write the penalty as extra rows instead.
     length = np.sqrt(1 + l2)
     stacked = np.vstack([np.sqrt(share) * columns, np.diag(np.sqrt(l2[:, 0]))]) / length.T
     padded = np.vstack([np.sqrt(share) * target, np.zeros_like(l2)])
-    return linalg.lstsq(stacked, padded, cond=1e-14, lapack_driver="gelsy")[0] / length
+    return scipy.linalg.lstsq(stacked, padded, cond=1e-14, lapack_driver="gelsy")[0] / length
 
 
 def summarise(design: Design, target: np.ndarray) -> tuple[Design, np.ndarray]:
@@ -37,7 +37,7 @@ def summarise(design: Design, target: np.ndarray) -> tuple[Design, np.ndarray]:
         return design, target
     best = solve_least_squares(design, target, np.zeros((count, 1)))
     least_error = design.share @ (design.times(best) - target) ** 2
-    factor, root = linalg.cholesky(design.gram), np.sqrt(count + 1)
+    factor, root = scipy.linalg.cholesky(design.gram), np.sqrt(count + 1)
     columns, share = root * np.vstack([factor, np.zeros(count)]), np.full(count + 1, root**-2)
     summary = replace(design, columns=columns, share=share, uncentred=None)
     return summary, root * np.vstack([factor @ best, np.sqrt(least_error)])

@@ -1,6 +1,7 @@
 """With no L2 penalty, a kinked loss gives a linear program. SciPy's HiGHS solves it."""
 
 import numpy as np
+import scipy
 
 from lossbook.linear.kinked import Kink
 from lossbook.linear.objective import Objective
@@ -12,13 +13,11 @@ def solve_linear_program(objective: Objective, kink: Kink) -> tuple[np.ndarray, 
     The dual program is the smaller: choose each sample's slope within its kink, and keep the pull
     on each weight within that weight's penalty. The weights are the prices of those limits.
     """
-    from scipy.optimize import linprog
-
     columns, l1 = objective.design.columns, objective.l1
     samples, count = columns.shape
     # HiGHS has absolute tolerances, so slopes and targets are brought to about 1.
     bounds = samples * np.block([[kink.left, kink.right], [-l1, l1]])
-    result = linprog(
+    result = scipy.optimize.linprog(
         np.append(objective.target / objective.unit, np.zeros(count)),
         A_eq=np.hstack([columns.T, np.eye(count)]),
         b_eq=np.zeros(count),
@@ -56,10 +55,8 @@ def least_pull(X: np.ndarray, kink: Kink, residual: np.ndarray, intercept: bool)
 
 
 def _least_pull_on(X: np.ndarray, limits: np.ndarray, intercept: bool) -> np.ndarray:
-    from scipy.optimize import linprog
-
     samples, count = X.shape
-    return linprog(
+    return scipy.optimize.linprog(
         np.append(np.zeros(samples), 1),
         A_ub=np.column_stack([np.vstack([X.T, -X.T]), -np.ones(2 * count)]),
         b_ub=np.zeros(2 * count),

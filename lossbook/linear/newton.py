@@ -7,6 +7,7 @@ to that point. It stops when the optimality conditions hold.
 from functools import cache
 
 import numpy as np
+import scipy
 
 from lossbook.linear.active_set import solve_l1_quadratic
 from lossbook.linear.hessian import Hessian, NewtonEquations
@@ -113,10 +114,8 @@ def _search(
     if slope(1.0) <= 1e-3 * promised or fall > 0.25 * promised + 1e-14 * value:
         return 1.0, *evaluate(1.0)
 
-    from scipy.optimize import brentq
-
     longest = 1.0
     while slope(longest / 8) > 0:
         longest /= 8
-    length = brentq(slope, longest / 8, longest, xtol=1e-300, rtol=1e-6, disp=False)
+    length = scipy.optimize.brentq(slope, longest / 8, longest, xtol=1e-300, rtol=1e-6, disp=False)
     return length, *evaluate(length)

@@ -9,13 +9,12 @@ from dataclasses import replace
 from functools import cache
 
 import numpy as np
+import scipy
 
 from lossbook.linear.objective import Objective, Solution
 
 
 def solve_root_mean(objective: Objective, solve_mse: Callable[[Objective], Solution]) -> Solution:
-    from scipy.optimize import brentq
-
     @cache
     def solve_at(level: float) -> Solution:
         factor = 2 * level
@@ -36,4 +35,6 @@ def solve_root_mean(objective: Objective, solve_mse: Callable[[Objective], Solut
             solution = solve_at(level)
             dust = 100 * level / objective.unit
             return solution._replace(weights=objective.without_dust(solution.weights, dust))
-    return solve_at(brentq(excess, level / 8, level, xtol=1e-300, rtol=1e-11, disp=False))
+    return solve_at(
+        scipy.optimize.brentq(excess, level / 8, level, xtol=1e-300, rtol=1e-11, disp=False)
+    )
