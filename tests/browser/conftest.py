@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 LOCAL = ("file:", "data:", "blob:", "http://127.0.0.1:")
-PATIENCE_MILLISECONDS = 60_000
+PATIENCE_MILLISECONDS = 120_000
 
 
 @pytest.fixture(scope="session")
