@@ -63,7 +63,7 @@ def staircase(targets: np.ndarray, loss: Curve, slope: Curve) -> Figure:
 
 def dragged(others: np.ndarray, outlier: float) -> Figure:
     """Draw the mean and the median as one height moves, and the paths that they trace."""
-    fig, (left, right) = plt.subplots(1, 2, sharey=True, width_ratios=[2, 3])
+    fig, (left, right) = plt.subplots(1, 2, width_ratios=[2, 3])
     positions = np.arange(1, len(others) + 2)
     left.plot(positions[:-1], others, "o", color=BLACK, zorder=3)
     left.plot(positions[-1], outlier, "D", color=RED, markersize=7, zorder=3)
@@ -77,7 +77,8 @@ def dragged(others: np.ndarray, outlier: float) -> Figure:
         trace = [summary(np.append(others, y)) for y in sweep]
         right.plot(sweep, trace, color=colour, linestyle=dashes, label=label)
         right.plot(outlier, value, "o", color=colour, markersize=8)
-    right.set(xlabel="fifth height (cm)", title=f"fifth height = {outlier:g}")
+    left.set_title(f"fifth height = {outlier:g}")
+    right.set(xlabel="fifth height (cm)", ylabel="best constant (cm)", ylim=(0, 11))
     right.legend(loc="upper left")
     return fig
 

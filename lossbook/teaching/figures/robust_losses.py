@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 import lossbook as lb
 from lossbook.linear import Model
-from lossbook.teaching.style import BLACK, BLUE, GREEN, GREY, ORANGE, PURPLE, RED, SKY
+from lossbook.teaching.style import BLACK, BLUE, GREEN, GREY, ORANGE, PURPLE, RED
 
 LOOKS = {
     "MSE": (BLUE, "-"),
@@ -102,10 +102,10 @@ def quantile_fit(income: np.ndarray, food: np.ndarray, tau: float, model: Model)
     left.text(0.55, 1.02, "too high", ha="center", fontsize=9)
     left.set(xlabel="residual $r$", ylabel="loss", ylim=(-0.03, 1.12), title=f"τ = {tau:.2f}")
 
-    ends = np.array([0, 1.04 * income.max()])
+    ends = np.array([0.0, 3000.0])
     # The line passes through some households exactly, which rounding could put on either side.
     share = np.mean(food < model.predict(income) - 1e-6)
-    right.plot(income, food, ".", color=SKY, markersize=4)
+    right.plot(income, food, ".", color=BLUE, markersize=3.5)
     right.plot(ends, model.predict(ends), color=RED)
     right.set(xlabel="income", ylabel="food spending", xlim=ends, ylim=(0, 2200))
     right.set_title(f"slope = {model.coef[0]:.2f}; {share:.0%} lie below")

@@ -85,15 +85,17 @@ def bells_on_a_line(age: np.ndarray, height: np.ndarray, line: Curve, density: C
 
 def bowl(loss: Curve, gradient: Curve, best: tuple[float, float]) -> Figure:
     """Draw contours of loss(w, b), with arrows down the gradient and a star at the minimum."""
-    fig, ax = plt.subplots(figsize=(6.4, 3.4))
-    w, b = np.meshgrid(np.linspace(-2.4, 4.1, 200), np.linspace(-1.9, 1.4, 200))
-    contours = ax.contour(w, b, loss(w, b), [1.5, 3, 10, 40, 120], colors=BLUE, linewidths=1.2)
-    ax.clabel(contours, fmt="%g", fontsize=9)
-    starts = np.array([(-1.3, 0.8), (-0.8, -1.2), (2.6, 0.6), (3.0, -1.3)]).T
-    arrows = -np.reshape(gradient(*starts), starts.shape) / 170
-    ax.quiver(*starts, *arrows, color=RED, angles="xy", scale_units="xy", scale=1, zorder=4)
-    ax.plot(*best, "*", color=BLACK, markersize=12)
-    ax.set(xlabel="slope $w$", ylabel="intercept $b$", aspect="equal")
+    fig, ax = plt.subplots()
+    w, b = np.meshgrid(np.linspace(-1.3, 3, 200), np.linspace(-5.2, 4.7, 200))
+    levels = [2, 5, 20, 60]
+    contours = ax.contour(b, w, loss(w, b), levels, colors=BLUE, linewidths=1.2)
+    ax.clabel(contours, fmt="%g", manual=[(1, 0.55), (-1.8, 1.4), (-0.3, 0.1), (-0.3, 2.2)])
+    starts = np.array([(2.8, -3), (1.4, 2.6), (0.3, -3.4), (-0.9, 2.2)]).T
+    arrows = -np.reshape(gradient(*starts), starts.shape) / 110
+    # The valley lies along the intercept, so that is the figure's long axis.
+    ax.quiver(*starts[::-1], *arrows[::-1], color=RED, scale_units="xy", scale=1, zorder=4)
+    ax.plot(*best[::-1], "*", color=BLACK, markersize=10)
+    ax.set(xlabel="intercept $b$", ylabel="slope $w$", aspect="equal")
     ax.grid(False)
     return fig
 
