@@ -19,8 +19,8 @@ CIRCLE = np.column_stack([np.cos(ANGLES), np.sin(ANGLES)])
 
 def ellipse(hessian: Array, centre: Array, height: float) -> Array:
     """Give points w, one a row, at which ½(w − centre)ᵀH(w − centre) equals `height`."""
-    curvatures = np.einsum("ij,jk,ik->i", CIRCLE, hessian, CIRCLE)
-    return centre + CIRCLE * np.sqrt(2 * height / curvatures)[:, None]
+    eigenvalues, vectors = np.linalg.eigh(hessian)
+    return centre + (CIRCLE * np.sqrt(2 * height / eigenvalues)) @ vectors.T
 
 
 def weight_plane(ax: Axes, xlim: tuple[float, float], ylim: tuple[float, float]) -> None:
@@ -49,7 +49,7 @@ def contact(
     Nothing here makes the contours touch: they do so only if the solution is right.
     `trails` maps a penalty's class to its solutions at many strengths, one a row.
     """
-    fig, axes = plt.subplots(1, 2, figsize=(6.4, 3.5), sharey=True)
+    fig, axes = plt.subplots(1, 2, figsize=(6.4, 3.9), sharey=True)
     for ax, (penalty, w_hat) in zip(axes, solutions.items(), strict=True):
         kind = type(penalty)
         order = {"L1": 1, "L2": 2}[kind.__name__]
@@ -63,13 +63,12 @@ def contact(
         if trails:
             ax.plot(*trails[kind].T, ":", color=BLACK, linewidth=1.3)
 
-        mark(ax, w0, "$w_0$", (5, 5), marker="+", markersize=8)
-        mark(ax, w_hat, r"$\hat w$", (-15, -13))
+        mark(ax, w0, "$w_0$", (-7, 7), marker="+", markersize=8)
+        mark(ax, w_hat, r"$\hat w$", (-20, 3))
         weight_plane(ax, (-2.2, 3.8), (-2.2, 4))
         strength = penalty.l1 + penalty.l2
         ax.set_title(
-            f"{kind.__name__}, α = {strength:.2f}\n"
-            rf"$\hat w$ = ({w_hat[0]:z.3f}, {w_hat[1]:z.3f})"
+            f"{kind.__name__}, α = {strength:.2f}\nsolution ({w_hat[0]:z.3f}, {w_hat[1]:z.3f})"
         )
         ax.label_outer()
     return fig

@@ -46,7 +46,7 @@ def kink(w0: float, curvature: float, alpha: float) -> Figure:
     left.plot(WEIGHTS, alpha * np.abs(WEIGHTS), ":", color=ORANGE, label="penalty")
     left.plot(WEIGHTS, total, color=BLACK, label="sum $f$")
     left.plot(lowest, total.min(), "o", color=GREEN, markersize=8)
-    _frame(left, f"α = {alpha:.1f}: lowest at $w$ = {lowest:.1f}")
+    _frame(left, f"α = {alpha:.1f}: lowest at w = {lowest:.1f}")
     left.set(xlim=(-1.2, 2.2), ylim=(-0.1, 3.2), ylabel="value")
     fig.legend(loc="outside lower center", ncols=3)
 
@@ -78,8 +78,8 @@ def one_side(
         valid = side * w[-1] > 0
         ax.plot(w[-1], parabola[-1], "o" if valid else "X", color=GREEN if valid else RED, ms=9)
         verdict = "accepted" if valid else "rejected"
-        _frame(ax, f"$w_0$ = {w0:g}: {w[-1]:g} is {verdict}".replace("-", "−"))
-        ax.set_ylim(-0.5, 4)
+        _frame(ax, f"$w_0$ = {w0:g}\nthe candidate {w[-1]:g} is {verdict}".replace("-", "−"))
+        ax.set_ylim(-1.4, 4)
         ax.label_outer()
     fig.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
     return fig
@@ -100,7 +100,7 @@ def at_the_kink(slopes: Mapping[float, Sequence[float]], curvature: float, alpha
         valid = low <= 0 <= high
         ax.plot(0, height, "o" if valid else "X", color=GREEN if valid else RED, ms=9)
         verdict = "accepted" if valid else "rejected"
-        title = f"$w_0$ = {w0:g}: 0 is {verdict}\nslopes from {low:g} to {high:g}"
+        title = f"$w_0$ = {w0:g}, slopes {low:g} to {high:g}\nthe candidate 0 is {verdict}"
         _frame(ax, title.replace("-", "−"))
         ax.set_ylim(-1, 4)
         ax.label_outer()

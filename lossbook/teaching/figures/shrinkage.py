@@ -49,11 +49,23 @@ def along_eigenvectors(
     mark(left, w0, "$w_0$", (6, -9), marker="+", markersize=8)
     mark(left, w_hat, r"$\hat w$", (5, 4))
     weight_plane(left, (-0.5, 3), (-1.5, 1.2))
-    left.set_title(rf"α = {alpha:.3g}: $\hat w$ = ({w_hat[0]:z.2f}, {w_hat[1]:z.2f})")
+    left.set_title(f"α = {alpha:.3g}: solution ({w_hat[0]:z.2f}, {w_hat[1]:z.2f})")
 
     right.bar_label(right.bar(names, after / before, color=colours), fmt="%.2f")
     right.set(ylabel="share that is kept", ylim=(0, 1.1))
     right.grid(axis="x", visible=False)
+    return fig
+
+
+def factor_curve(eigenvalues: Array, measured: Array, alpha: float) -> Figure:
+    """Draw the shrinkage factor against the eigenvalue, with measured ratios as dots."""
+    grid = np.geomspace(eigenvalues.min() / 3, eigenvalues.max() * 3, 200)
+    fig, ax = plt.subplots()
+    ax.semilogx(grid, grid / (grid + 2 * alpha), color=BLUE, label="λ / (λ + 2α)")
+    ax.plot(eigenvalues, measured, "o", color=BLACK, label="measured")
+    ax.axvline(2 * alpha, linestyle=":", color=GREY, label="λ = 2α")
+    ax.set(xlabel="eigenvalue λ", ylabel="share that is kept", ylim=(0, 1.05))
+    ax.legend(loc="upper left")
     return fig
 
 
@@ -81,5 +93,5 @@ def held_out_parts(alphas: Array, errors: Array, parts: Mapping[str, Array]) -> 
     for (name, part), (colour, dashes) in zip(parts.items(), styles, strict=True):
         right.plot(alphas, part, dashes, color=colour, label=name)
     right.set(xlabel="penalty strength α", ylabel="part of the mean")
-    right.legend(loc="upper left")
+    right.legend(loc="center left", bbox_to_anchor=(0, 0.42))
     return fig

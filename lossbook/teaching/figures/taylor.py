@@ -29,9 +29,9 @@ def overfitting(
     degrees = np.arange(1, len(errors) + 1)
     right.plot(degrees, errors[:, 0], color=BLUE, label="training")
     right.plot(degrees, errors[:, 1], "--", color=ORANGE, label="held out")
-    right.plot([degree, degree], errors[degree - 1], "o", color=BLACK, clip_on=True)
+    right.plot([degree, degree], errors[degree - 1], "o", color=BLACK)
     right.set(xlabel="degree", ylabel="MSE", ylim=(-0.02, 0.6), xticks=degrees[1::2])
-    right.legend(loc="upper center")
+    right.legend(loc="upper center", handlelength=1.5)
     return fig
 
 
@@ -58,8 +58,8 @@ def parabola_on_loss(
     ax.plot(grid, tangent + curvature * step**2 / 2, "--", color=ORANGE, label="Taylor parabola")
     ax.plot(point, value, "o", color=BLACK)
     ax.set(xlabel="weight $w$", ylabel="mean loss", xlim=(grid[0], grid[-1]), ylim=(0.45, 1.1))
-    ax.set_title(f"at $w$ = {point:z.2f}: slope {slope:z.3f}, curvature {curvature:.3f}")
-    ax.legend(loc="upper right")
+    ax.set_title(f"at w = {point:z.2f}: slope {slope:z.3f}, curvature {curvature:.3f}")
+    ax.legend(loc="upper center")
     return fig
 
 
