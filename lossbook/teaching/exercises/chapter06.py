@@ -43,9 +43,9 @@ EXERCISES = {
         lambda rng: (2 * rng.normal(size=4), int(rng.integers(4))),
         slips={
             "The true class is not its own rival.": lambda z, y: max(0, 1 + z.max() - z[y]),
-            "Only the best rival counts.": lambda z, y: (
-                np.maximum(0, 1 + np.delete(z, y) - z[y]).sum()
-            ),
+            "Only the best rival counts.": lambda z, y: np.maximum(
+                0, 1 + np.delete(z, y) - z[y]
+            ).sum(),
         },
     ),
     "6.3": Formula(

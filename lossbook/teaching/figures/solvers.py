@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from lossbook.checks import Array
 from lossbook.linear import RegularisationPath, Trace
-from lossbook.teaching.figures.contours import CIRCLE, ellipse, mark, weight_plane
+from lossbook.teaching.figures.contours import CIRCLE, mark, weight_plane
 from lossbook.teaching.style import BLACK, BLUE, GREEN, GREY, ORANGE, PURPLE, RED, SKY
 
 SOLVER_LOOKS = [(RED, ":"), (BLUE, "-"), (GREEN, "--")]
@@ -30,12 +30,14 @@ def coupling(hessian: Array, w0: Array, lasso: Array, formula: Array, trail: Arr
     diamond = CIRCLE / np.abs(CIRCLE).sum(axis=1, keepdims=True) * np.abs(lasso).sum()
     ax.fill(*diamond.T, facecolor=(ORANGE, 0.2), edgecolor=ORANGE, linewidth=2)
     height = (lasso - w0) @ hessian @ (lasso - w0) / 2
-    ax.plot(*ellipse(hessian, w0, height).T, color=BLUE)
+    # Stretching a circle keeps the tips of a long ellipse smooth.
+    stretched = CIRCLE @ np.linalg.inv(np.linalg.cholesky(hessian))
+    ax.plot(*(w0 + np.sqrt(2 * height) * stretched).T, color=BLUE)
     ax.plot(*trail.T, ":", color=BLACK, linewidth=1.3)
     mark(ax, w0, "$w_0$", (5, -10), marker="+", markersize=8)
     ax.plot(*lasso, "o", color=BLACK, markersize=7, label="lasso")
     ax.plot(*formula, "x", color=RED, markersize=9, markeredgewidth=2, label="diagonal formula")
-    weight_plane(ax, (-1.2, 4.2), (-2.1, 0.9))
+    weight_plane(ax, (-2.5, 5), (-2.7, 1.4))
     ax.set_title(f"correlation {hessian[0, 1]:z.1f}: lasso = ({lasso[0]:z.2f}, {lasso[1]:z.2f})")
     ax.legend(loc="upper right")
     return fig
@@ -46,7 +48,7 @@ def recorded_steps(
 ) -> Figure:
     """Draw each solver's first steps on the contours of the objective, and its second weight."""
     fig, (left, right) = plt.subplots(1, 2, figsize=(6.4, 3.4))
-    grid = np.stack(np.meshgrid(np.linspace(-1, 3, 81), np.linspace(-1, 2, 61)), axis=-1)
+    grid = np.stack(np.meshgrid(np.linspace(-0.5, 3.5, 81), np.linspace(-2.5, 1, 71)), axis=-1)
     objective = np.einsum("...j,jk,...k", grid - w0, hessian, grid - w0) / 2
     objective += alpha * np.abs(grid).sum(axis=-1)
     levels = objective.min() + np.array([0.05, 0.2, 0.5, 1, 2, 4])
@@ -55,9 +57,9 @@ def recorded_steps(
         visited = trace.coefs[: shown + 1]
         left.plot(*visited.T, color=colour, ls=line, marker=".", lw=1.4, label=name)
         right.plot(visited[:, 1], color=colour, ls=line, marker=".", lw=1.4)
-    mark(left, visited[0], "start", (6, 2))
-    weight_plane(left, (-1, 3), (-1, 2))
-    right.set(xlabel="step $t$", ylabel="weight $w_2$", ylim=(-1, 2))
+    mark(left, visited[0], "start", (-14, -15))
+    weight_plane(left, (-0.5, 3.5), (-2.5, 1))
+    right.set(xlabel="step $t$", ylabel="weight $w_2$", ylim=(-2.5, 1))
     right.locator_params(integer=True)
     fig.legend(loc="outside upper center", ncols=3, fontsize=9, columnspacing=1)
     return fig
@@ -92,7 +94,7 @@ def weight_paths(fits: RegularisationPath, names: Sequence[str], marked: float) 
             ha="right",
             va="center",
             fontsize=9,
-            arrowprops={"arrowstyle": "-", "color": colours[j], "relpos": (1, 0.5)},
+            arrowprops={"arrowstyle": "-", "color": GREY, "linewidth": 0.5, "relpos": (1, 0.5)},
         )
     ax.axvline(marked, color=BLACK, linestyle=":", linewidth=1.2)
     ax.set(xlabel="strength α", ylabel="weight", xlim=(fits.alphas.min() / 2.8, None))
