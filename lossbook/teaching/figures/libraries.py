@@ -19,6 +19,7 @@ def ceilings(probabilities: Array, losses: Mapping[str, Sequence[float]]) -> Fig
     for (name, values), (colour, dashes) in zip(losses.items(), STYLES, strict=True):
         ax.semilogx(probabilities, values, dashes, color=colour, label=name)
     ax.set(xlabel="probability $p$ given to the true label", ylabel="binary cross-entropy")
+    ax.set(xlim=(probabilities[0], 1), xticks=np.geomspace(probabilities[0], 1, 7))
     ax.legend(loc="upper right")
     return fig
 
