@@ -1,10 +1,10 @@
 """Hard points for every loss, from tiny residuals to large logits, scored against mpmath."""
 
 import numpy as np
-import textbook
 
 import lossbook as lb
 from lossbook.losses import CATALOGUE, BinaryLoss, ClassLoss, MarginLoss
+from tests.losses import textbook
 
 TOLERANCE = {np.float32: 2e-5, np.float64: 1e-12}
 LARGEST_LOGIT = {np.float32: 50, np.float64: 700}

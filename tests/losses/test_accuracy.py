@@ -3,11 +3,10 @@
 import mpmath as mp
 import numpy as np
 import pytest
-import sweep
-import textbook
 
 import lossbook as lb
 from lossbook.losses import ClassLoss
+from tests.losses import sweep, textbook
 
 both_types = pytest.mark.parametrize("dtype", [np.float32, np.float64])
 

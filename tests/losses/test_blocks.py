@@ -10,11 +10,11 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from textbook import draw
 
 import lossbook as lb
 from lossbook import blocks
 from lossbook.losses import CATALOGUE, ClassLoss
+from tests.losses.textbook import draw
 
 each_loss = pytest.mark.parametrize("loss", CATALOGUE, ids=repr)
 

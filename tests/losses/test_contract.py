@@ -5,14 +5,14 @@ import pickle
 
 import numpy as np
 import pytest
-import textbook
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
-from textbook import draw
 
 import lossbook as lb
 from lossbook.losses import CATALOGUE, ClassLoss, ResidualLoss
+from tests.losses import textbook
+from tests.losses.textbook import draw
 
 pytestmark = pytest.mark.filterwarnings("error")
 

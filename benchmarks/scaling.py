@@ -1,0 +1,34 @@
+"""How time and memory grow with the input, for the worst of all the losses."""
+
+import timeit
+import tracemalloc
+from functools import partial
+
+import numpy as np
+
+from benchmarks.losses import describe, make_input
+from benchmarks.timing import markdown
+from lossbook.losses import CATALOGUE, ClassLoss
+
+ENTRIES = [1_000_000, 10_000_000, 100_000_000]
+
+
+def measure(loss, entries):
+    """Give the nanoseconds an entry, and the megabytes held beyond the gradient."""
+    shape = (entries // 1000, 1000) if isinstance(loss, ClassLoss) else (entries,)
+    call = partial(loss.grad, *make_input(loss, shape, np.float64))
+    tracemalloc.start()
+    returned = call().nbytes
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return 1e9 * min(timeit.repeat(call, number=1, repeat=3)) / entries, (peak - returned) / 1e6
+
+
+def run():
+    """Give a table with one row a size."""
+    rows = []
+    for entries in ENTRIES:
+        times, memory = np.transpose([measure(loss, entries) for loss in CATALOGUE])
+        hungriest = f"{memory.max():.1f} MB ({describe(CATALOGUE[memory.argmax()])})"
+        rows.append([f"{entries:,}", f"{np.median(times):.1f} ns", hungriest])
+    return markdown(["float64 entries", "Time an entry, median loss", "Most extra memory"], rows)
