@@ -22,6 +22,9 @@ EXERCISES = {
         atol=0,
         slips={
             "Subtracting 1 cancels for small r. Multiply above and below by the sum.": lambda r: (
+                np.sqrt(1 + r**2) - 1
+            ),
+            "hypot cures the overflow, but subtracting 1 still cancels.": lambda r: (
                 np.hypot(1, r) - 1
             ),
         },

@@ -46,6 +46,6 @@ EXERCISES = {
     ),
     "14.5": Number(
         np.log1p(np.exp(-40)),
-        slips={"That is what PyTorch gives. Is the label's probability exactly 1?": 0},
+        slips={"PyTorch gives 0, but is the label's probability exactly 1?": 0},
     ),
 }
