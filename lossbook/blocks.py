@@ -1,4 +1,4 @@
-"""Cutting arrays into cache-sized blocks of samples, and running the blocks on threads.
+"""Cutting arrays into blocks of samples that stay in cache, and running them on threads.
 
 The cuts depend on the shape and type alone. So neither the memory layout nor the number of threads can
 change a result.
@@ -14,10 +14,15 @@ import numpy as np
 
 from lossbook.checks import Array
 
-BLOCK_BYTES = 2**18
-MAX_THREADS = 4  # more would wait for the interpreter lock, and each holds a block's temporaries
+BLOCK_BYTES = 2**20  # with smaller blocks, threads mostly wait for the interpreter lock
+SCRATCH_BYTES = 28_000_000  # for the temporary arrays of all threads together
 BLOCKS_PER_THREAD = 2  # less work than this does not repay starting a thread
 SHORT_ROW = 48
+
+# Once glibc has freed an array this large, it reuses the memory of smaller ones. Until then it
+# hands each block's temporaries back to the system, and fetching them again costs half as much
+# again as the arithmetic. The pages are never touched.
+np.empty(2**24, np.uint8)
 
 Result = TypeVar("Result")
 
@@ -30,10 +35,9 @@ class Block(NamedTuple):
     stop: int
 
 
-def cut(shape: tuple[int, ...], sample_bytes: int) -> list[Block]:
-    """Cut samples arranged in `shape` into blocks. A block holds at least one sample."""
+def cut(shape: tuple[int, ...], room: int) -> list[Block]:
+    """Cut samples arranged in `shape` into blocks of at most `room` samples."""
     count = math.prod(shape)
-    room = BLOCK_BYTES // sample_bytes or 1
     if count <= room:
         return [Block(..., 0, count)] if count else []
     axis = next(axis for axis in range(len(shape)) if math.prod(shape[axis + 1 :]) <= room)
@@ -67,8 +71,7 @@ def thread_limit() -> int:
     """Give the number of threads allowed by the processor and by OMP_NUM_THREADS."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     asked = os.environ.get("OMP_NUM_THREADS", "").split(",")[0].strip()
-    allowed = int(asked) if asked.isdecimal() and int(asked) > 0 else cores
-    return min(allowed or 1, MAX_THREADS)
+    return int(asked) if asked.isdecimal() and int(asked) > 0 else cores or 1
 
 
 # Formulas pass through log 0 and exp(-1000) on purpose. Only overflow is news: see `widening`.
@@ -76,9 +79,15 @@ _quiet = np.errstate(all="ignore", over="raise")
 
 
 @_quiet
-def run(work: Callable[[Block], Result], shape: tuple[int, ...], sample_bytes: int) -> list[Result]:
-    """Call `work` on every block, and give the results in order, or raise the first error."""
-    blocks = cut(shape, sample_bytes)
+def run(
+    work: Callable[[Block], Result], shape: tuple[int, ...], sample_bytes: int, temporaries: int
+) -> list[Result]:
+    """Call `work` on every block, and give the results in order, or raise the first error.
+
+    `work` holds at most `temporaries` arrays of a block's size at once.
+    """
+    room = min(BLOCK_BYTES, SCRATCH_BYTES // (2 * temporaries)) // sample_bytes or 1
+    blocks = cut(shape, room)
     if len(blocks) < 2 * BLOCKS_PER_THREAD:
         return [work(block) for block in blocks]
     results: list[Any] = [None] * len(blocks)
@@ -98,8 +107,8 @@ def run(work: Callable[[Block], Result], shape: tuple[int, ...], sample_bytes: i
                 errors[number] = error
 
     # Threads live for one call, so there is no pool to share between callers or lose in a fork.
-    room = 2 * MAX_THREADS * BLOCK_BYTES // sample_bytes  # very long rows take more memory
-    count = min(thread_limit(), len(blocks) // BLOCKS_PER_THREAD, room)
+    affordable = SCRATCH_BYTES // (room * sample_bytes * temporaries)
+    count = min(thread_limit(), len(blocks) // BLOCKS_PER_THREAD, affordable)
     threads = [threading.Thread(target=take_blocks) for _ in range(count - 1)]
     for thread in threads:
         thread.start()

@@ -125,5 +125,5 @@ def _map_rows(
         except BadSample as bad:
             raise bad.located(block.start + bad.row, shape) from None
 
-    blocks.run(work, shape, array.shape[-1] * result.itemsize)
+    blocks.run(work, shape, array.shape[-1] * result.itemsize, temporaries=13)
     return result.reshape(shape + tail)[()]

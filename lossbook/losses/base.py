@@ -43,6 +43,7 @@ class Loss:
 
     _has_classes: ClassVar[bool] = False
     _has_labels: ClassVar[bool] = True
+    _temporaries: ClassVar[int] = 13  # arrays that the formula holds at once; see `blocks.run`
 
     def __call__(
         self,

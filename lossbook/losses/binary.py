@@ -70,6 +70,8 @@ class Focal(BinaryLoss):
     gamma: float = 2.0
     alpha: float | None = None
 
+    _temporaries = 36
+
     def __post_init__(self) -> None:
         super().__post_init__()
         store_number(self, "gamma")

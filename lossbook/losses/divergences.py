@@ -20,6 +20,8 @@ CLOSE = 0.05  # a divergence below this may have lost digits to cancellation
 class Divergence(ProbabilityLoss, ClassLoss):
     """A loss that is 0 when the prediction equals the target, and never negative."""
 
+    _temporaries = 16
+
     def of_logits(self, logits: Array, target: Array) -> Derivatives:
         """Yield each row's divergence, then its gradient and its curvature in the logits."""
         raise NotImplementedError

@@ -1,6 +1,7 @@
 """Applying a loss's formula to a batch: blocks, weights, ignored samples and the reduction."""
 
 import math
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -32,6 +33,7 @@ class Evaluation:
         self.count = count = math.prod(batch.shape)
         self.weighs_targets = loss._weighs_targets(batch)
         self.sample_bytes = math.prod(batch.class_axis) * np.dtype(batch.working_type).itemsize
+        self.temporaries = loss._temporaries * (2 if order == 2 else 1)
         self.tail = batch.class_axis * order
         if len(self.tail) == 2:
             _check_hessian_size(batch.shape + self.tail, batch.result_type)
@@ -48,14 +50,17 @@ class Evaluation:
 
     def unrounded(self) -> tuple[float, Any]:
         """Give the reduced loss as a Python float, and the derivative."""
-        total = sum(blocks.run(self._evaluate_block, self.batch.shape, self.sample_bytes))
+        total = self._sum_over_blocks(self._evaluate_block)
         return total, self.derivative.reshape(self.batch.shape + self.tail) if self.order else None
+
+    def _sum_over_blocks(self, work: Callable[[blocks.Block], Any]) -> Any:
+        return sum(blocks.run(work, self.batch.shape, self.sample_bytes, self.temporaries))
 
     def _total_weight(self) -> Any:
         if self.batch.weight is None and not self.weighs_targets:
             total = self.count
         else:
-            total = sum(blocks.run(self._weigh_block, self.batch.shape, self.sample_bytes))
+            total = self._sum_over_blocks(self._weigh_block)
         if total == 0:
             raise ValueError(
                 "There is nothing to take the mean of: pred is empty, or every target is ignored "

@@ -17,6 +17,7 @@ class ResidualLoss(Loss):
     """A loss that is a function of the residual, pred − target."""
 
     _has_labels = False
+    _temporaries = 8
 
     def formula(self, residual: Array) -> Derivatives:
         """Yield the loss of each residual, then its slope, then its curvature."""

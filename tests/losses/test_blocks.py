@@ -20,15 +20,14 @@ each_loss = pytest.mark.parametrize("loss", CATALOGUE, ids=repr)
 
 
 @pytest.mark.parametrize("shape", [(), (100,), (7, 9), (3, 40), (2, 3, 50), (40, 1, 3)])
-@pytest.mark.parametrize("sample_bytes", [1, 5, 100])
-def test_blocks_cover_the_samples_once_and_in_order(shape, sample_bytes, monkeypatch):
-    monkeypatch.setattr(blocks, "BLOCK_BYTES", 16)
+@pytest.mark.parametrize("room", [1, 3, 16])
+def test_blocks_cover_the_samples_once_and_in_order(shape, room):
     positions = np.arange(np.prod(shape, dtype=int)).reshape(shape)
     seen = []
-    for block in blocks.cut(shape, sample_bytes):
+    for block in blocks.cut(shape, room):
         part = blocks.read(positions, block, len(shape)).tolist()
         assert part == list(range(block.start, block.stop))
-        assert len(part) <= max(1, 16 // sample_bytes)
+        assert len(part) <= room
         seen += part
     assert seen == list(range(positions.size))
 
@@ -91,15 +90,26 @@ def test_the_first_bad_sample_is_the_one_named(monkeypatch):
         lb.MAE()(pred, np.zeros_like(pred))
 
 
-@each_loss
-@pytest.mark.parametrize("classes", [2, 50_257, 256_000])
-def test_memory_beyond_the_result_is_bounded(loss, classes, monkeypatch):
+@pytest.mark.parametrize(
+    ("loss", "classes"),
+    [
+        (loss, classes)
+        for loss in CATALOGUE
+        for classes in ([2, 50_257, 256_000] if isinstance(loss, ClassLoss) else [1])
+    ],
+    ids=repr,
+)
+@pytest.mark.parametrize("soft", [False, True])
+def test_memory_beyond_the_result_is_bounded(loss, classes, soft, monkeypatch):
     monkeypatch.setenv("OMP_NUM_THREADS", "64")
     pred, target = draw(loss, (1,), classes)
+    if soft and hasattr(loss, "from_logits"):
+        # A target that matches the prediction takes the longest way through every formula.
+        target = lb.softmax(pred) if loss.from_logits and classes > 1 else abs(pred)
     # Views that repeat one sample: a copy or a conversion of either would take 40 MB.
     shape = (20, 250_000 // pred[0].size + 1)
     pred = np.broadcast_to(pred[0], shape + pred.shape[1:])
-    target = np.broadcast_to(target[0], shape)
+    target = np.broadcast_to(target[0], shape + target.shape[1:])
     tracemalloc.start()
     gradient = loss.grad(pred, target)
     peak = tracemalloc.get_traced_memory()[1]
