@@ -1,22 +1,27 @@
 """Cutting arrays into blocks of samples that stay in cache, and running them on threads.
 
-The cuts depend on the shape and type alone. So neither the memory layout nor the number of threads can
-change a result.
+The cuts depend on the shape and type alone. So neither the memory layout nor the number of
+threads can change a result.
 """
 
 import math
 import os
 import threading
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from contextlib import suppress
+from functools import cache
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from lossbook.checks import Array
 
+if TYPE_CHECKING:
+    from concurrent.futures import ThreadPoolExecutor
+
 BLOCK_BYTES = 2**20  # with smaller blocks, threads mostly wait for the interpreter lock
 SCRATCH_BYTES = 28_000_000  # for the temporary arrays of all threads together
-BLOCKS_PER_THREAD = 2  # less work than this does not repay starting a thread
+BLOCKS_PER_THREAD = 2  # less work than this does not repay waking a thread
 SHORT_ROW = 48
 
 # Once glibc has freed an array this large, it reuses the memory of smaller ones. Until then it
@@ -74,6 +79,14 @@ def thread_limit() -> int:
     return int(asked) if asked.isdecimal() and int(asked) > 0 else cores or 1
 
 
+@cache
+def _pool(process: int) -> "ThreadPoolExecutor":
+    """Give this process's threads. A forked child has none of its parent's, so it gets its own."""
+    from concurrent.futures import ThreadPoolExecutor  # slow to import, and seldom needed
+
+    return ThreadPoolExecutor(thread_name_prefix="lossbook")
+
+
 # Formulas pass through log 0 and exp(-1000) on purpose. Only overflow is news: see `widening`.
 _quiet = np.errstate(all="ignore", over="raise")
 
@@ -106,15 +119,16 @@ def run(
             except BaseException as error:
                 errors[number] = error
 
-    # Threads live for one call, so there is no pool to share between callers or lose in a fork.
     affordable = SCRATCH_BYTES // (room * sample_bytes * temporaries)
     count = min(thread_limit(), len(blocks) // BLOCKS_PER_THREAD, affordable)
-    threads = [threading.Thread(target=take_blocks) for _ in range(count - 1)]
-    for thread in threads:
-        thread.start()
+    helpers = []
+    with suppress(RuntimeError):  # while Python is exiting, the pool takes no more work
+        for _ in range(count - 1):
+            helpers.append(_pool(os.getpid()).submit(take_blocks))
     take_blocks()
-    for thread in threads:
-        thread.join()
+    for helper in helpers:
+        if not helper.cancel():  # it may still be queued behind another caller's
+            helper.result()
     if errors:
         raise errors[min(errors)]
     return results

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from lossbook import blocks
+from lossbook.arithmetic import total_of
 from lossbook.checks import Array, BadSample, require
 from lossbook.losses.batch import Batch
 from lossbook.rows import check_scores
@@ -127,13 +128,13 @@ class Evaluation:
         values = next(formula)
         share: Any = 1 / self.divisor
         if weight is None and pred.dtype == self.batch.working_type:
-            total = float(np.add.reduce(values)) / self.divisor
+            total = total_of(values) / self.divisor
         else:
             # Each sample's share comes first, in case it is the sum that would overflow.
             if weight is not None:
                 share = (weight / self.divisor).astype(pred.dtype)
             values = values * share
-            total = float(np.add.reduce(values))
+            total = total_of(values)
         if math.isnan(total):
             _explain_nan(pred, target, values)
         if self.values is not None:

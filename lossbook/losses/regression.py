@@ -59,7 +59,7 @@ class Huber(ResidualLoss):
 
     def formula(self, residual: Array) -> Derivatives:
         slope = residual.clip(-self.delta, self.delta)
-        yield slope * (residual - 0.5 * slope)
+        yield (-0.5 * slope + residual) * slope  # in this order, NumPy reuses one array
         yield slope
         yield step(slope == residual, residual)
 

@@ -54,13 +54,24 @@ def test_threads_and_layout_change_no_bit(loss, monkeypatch):
     assert_array_equal(threaded[1], gradient)
 
 
-@pytest.mark.parametrize(("setting", "extra_threads"), [("1", 0), ("2", 1), ("3,1", 2)])
-def test_omp_num_threads_is_respected(setting, extra_threads, monkeypatch):
-    started, start = [], threading.Thread.start
-    monkeypatch.setattr(threading.Thread, "start", lambda self: (started.append(self), start(self)))
+@pytest.mark.parametrize(("setting", "threads"), [("1", 1), ("2", 2), ("3,1", 3)])
+def test_omp_num_threads_is_respected(setting, threads, monkeypatch):
     monkeypatch.setenv("OMP_NUM_THREADS", setting)
-    lb.MSE()(np.zeros(5_000_000), np.zeros(5_000_000))
-    assert len(started) == extra_threads
+    together = threading.Barrier(threads, timeout=60)  # so that no thread can take every block
+
+    def work(block):
+        together.wait()
+        return threading.get_ident()
+
+    assert len(set(blocks.run(work, (12,), blocks.BLOCK_BYTES, temporaries=1))) == threads
+
+
+def test_a_large_call_works_while_python_exits():
+    code = (
+        "import atexit, numpy, lossbook; ones = numpy.ones(2**21);"
+        "call = lambda: print(lossbook.MSE()(ones, -ones)); call(); atexit.register(call)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["4.0"] * 2
 
 
 def large_mse(residual):
