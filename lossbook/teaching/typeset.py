@@ -48,7 +48,7 @@ def equation(left: Any, *right: Any) -> None:
     if not right:
         raise TypeError('equation needs two sides, as in equation("f(x)", x**2).')
     sides = [side if isinstance(side, str) else _rounded(side) for side in (left, *right)]
-    latex = " = ".join(side if isinstance(side, str) else sp.latex(side) for side in sides)
+    latex = " = ".join(side if isinstance(side, str) else _latex(side) for side in sides)
     plain = " = ".join(s if isinstance(s, str) else sp.sstr(s, full_prec=False) for s in sides)
     display(Output({"text/latex": rf"$\displaystyle {latex}$", "text/plain": plain}))
 
@@ -96,6 +96,12 @@ def table(
     right = [any(row[column].is_number for row in body) for column in range(len(headers))]
     forms = {"text/plain": _plain_table, "text/html": _html_table, "text/latex": _latex_table}
     display(Output({mime: form(grid, right) for mime, form in forms.items()}))
+
+
+def _latex(value: Any) -> str:
+    latex = sp.latex(value)
+    transposed = isinstance(value, sp.Basic) and value.has(sp.Transpose)
+    return latex.replace("^{T}", r"^{\top}") if transposed else latex
 
 
 def _rounded(value: Any) -> Any:

@@ -24,17 +24,6 @@ def ceilings(probabilities: Array, losses: Mapping[str, Sequence[float]]) -> Fig
     return fig
 
 
-def shrinkage(strengths: Array, norms: Mapping[str, Sequence[float]]) -> Figure:
-    """Draw the length of the fitted weights against the number given as the penalty's strength."""
-    fig, ax = plt.subplots()
-    for (name, values), (colour, dashes) in zip(norms.items(), STYLES, strict=False):
-        ax.semilogx(strengths, values, dashes, color=colour, label=name)
-    ax.set(xlabel="the number $a$ that is passed", ylabel=r"$\Vert \hat w \Vert_2$")
-    ax.set_ylim(bottom=0)
-    ax.legend(loc="lower left")
-    return fig
-
-
 def _name_tokens(ax: Axes, tokens: Sequence[str]) -> None:
     labels = [token.strip() or repr(token) for token in tokens]
     ax.set_xticks(
