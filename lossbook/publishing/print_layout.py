@@ -58,6 +58,23 @@ class FitToPage(SphinxPostTransform):
                 logger.warning("This output has no picture for the PDF.", location=block)
 
 
+class PrintExercises(SphinxPostTransform):
+    """Leave out the prompts to answer, and set each solution's code after its box."""
+
+    default_priority = 702
+    formats = ("latex",)
+
+    def run(self, **_: Any) -> None:
+        for part in reversed(list(self.document.findall(nodes.container))):
+            if "cell_output" in part["classes"] and ": not answered yet." in part.astext():
+                part.parent.remove(part)
+            # TeX cannot break a page in a frame that is inside another.
+            elif "tag_solution" in part["classes"] and isinstance(part.parent, nodes.Admonition):
+                box = part.parent
+                box.remove(part)
+                box.parent.insert(box.parent.index(box) + 1, part)
+
+
 def _page_marker(name: str) -> nodes.raw:
     """A line in LaTeX's log, from which a fault can be traced to its page."""
     return _latex(rf"\typeout{{lossbook page: {name}}}")

@@ -5,7 +5,7 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
-from lossbook.publishing.print_layout import ArrangeChapters, FitToPage
+from lossbook.publishing.print_layout import ArrangeChapters, FitToPage, PrintExercises
 
 
 def keep_absolute_values(*event: Any) -> None:
@@ -25,4 +25,5 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("autodoc-process-docstring", keep_absolute_values)
     app.add_post_transform(ArrangeChapters)
     app.add_post_transform(FitToPage)
+    app.add_post_transform(PrintExercises)
     return {"parallel_read_safe": True}
