@@ -123,7 +123,7 @@ def well_conditioned(gram: np.ndarray) -> bool:
     root = np.sqrt(gram.diagonal())
     unit = gram / root / root[:, None]
     factor, failed = scipy.linalg.lapack.dpotrf(unit)
-    return not failed and scipy.linalg.lapack.dpocon(factor, scipy.linalg.norm(unit, 1))[0] > 1e-7
+    return not failed and scipy.linalg.lapack.dpocon(factor, np.linalg.norm(unit, 1))[0] > 1e-7
 
 
 def decorrelate(design: Design) -> Design:

@@ -33,7 +33,7 @@ Result = tuple[Values, ...]
 
 def has_empty_body(function: Callable[..., Any]) -> bool:
     """Tell whether a function that returned None holds only ..., pass or a docstring."""
-    idle = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
+    idle = {"NOP", *(step.opname for step in dis.get_instructions(lambda: None))}
     code = getattr(function, "__code__", None)
     return code is not None and all(step.opname in idle for step in dis.get_instructions(code))
 
