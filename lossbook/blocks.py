@@ -134,11 +134,17 @@ def run(
     return results
 
 
-def widening(compute: Callable[[Any], Result], dtype: Any, *, at_once: bool = False) -> Result:
+def widening(
+    compute: Callable[[Any], Result],
+    dtype: Any,
+    *,
+    at_once: bool = False,
+    on_underflow: bool = False,
+) -> Result:
     """Call `compute(dtype)`; if a step overflows, call it again with a type of wider range."""
     if not at_once:
         try:
-            return compute(dtype)
+            return (np.errstate(under="raise")(compute) if on_underflow else compute)(dtype)
         except FloatingPointError:
             pass
     with np.errstate(over="ignore"):

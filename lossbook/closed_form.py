@@ -94,7 +94,9 @@ def _convex_matrix(hessian: Array) -> Array:
 
 
 def _solve_shrinkage(matrix: Array, w0: Array, alpha: float) -> Array:
-    system = matrix + 2 * alpha * np.eye(len(matrix))
+    peak = np.abs(matrix).max(initial=alpha)  # only the ratio matters, so keep both in range
+    matrix = matrix / peak
+    system = matrix + 2 * (alpha / peak) * np.eye(len(matrix))
     # With a unit diagonal, weights on very different scales all keep their digits.
     scale = np.sqrt(np.abs(np.diag(system)))
     return np.linalg.lstsq(system / scale / scale[:, None], matrix @ w0 / scale)[0] / scale

@@ -5,6 +5,7 @@ import numpy as np
 from lossbook.arithmetic import largest, smallest
 from lossbook.checks import Array, BadSample, require
 
+ALMOST_ONE = 1 + 1e-6  # the most that rounding makes of a probability of 1
 SUM_TOLERANCE = 1e-4  # a float32 softmax over a large vocabulary stays well within this
 HALF_SUM_TOLERANCE = 5e-3  # and a float16 softmax within this
 
@@ -72,10 +73,13 @@ def check_distributions(name: str, rows: Array, mend: str = "") -> None:
     if not smallest(rows) >= 0:
         require(rows >= 0, name, rows, f"a probability is from 0 to 1{mend}")
     sums = row_sum(rows)
-    if smallest(sums) >= 1 - SUM_TOLERANCE and largest(sums) <= 1 + SUM_TOLERANCE:
+    greatest = largest(sums)
+    if greatest > ALMOST_ONE:
+        require(rows <= ALMOST_ONE, name, rows, f"a probability is from 0 to 1{mend}")
+    if smallest(sums) >= 1 - SUM_TOLERANCE and greatest <= 1 + SUM_TOLERANCE:
         return
     # Rows that were once float16 are known by their values, whatever their type is now.
-    was_half = (rows == np.minimum(rows, 1).astype(np.float16)).all(axis=1)
+    was_half = (rows == rows.astype(np.float16)).all(axis=1)
     valid = np.abs(sums - 1) <= np.where(was_half, HALF_SUM_TOLERANCE, SUM_TOLERANCE)
     if not valid.all():
         row = int(valid.argmin())

@@ -309,3 +309,8 @@ def test_displayed_numbers_are_those_that_the_checks_take():
     for chapter in CHAPTERS:
         for number, cells in exercises_in(chapter).items():
             assert f":enumerator: {number}\n" in cells[0].source
+
+
+def test_a_factor_of_two_inside_a_formula_is_named():
+    exercise = Formula("H/(H + 2*alpha)", positive="H alpha")
+    assert "a factor of 2 beside" in str(exercise.grade("H/(H + alpha)"))

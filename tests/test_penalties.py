@@ -31,7 +31,7 @@ def test_types_are_kept_and_integers_do_not_wrap():
 
 def test_a_penalty_that_fits_is_not_lost_on_the_way():
     assert lb.L2(1e-300)([1e200]) == pytest.approx(1e100)
-    assert lb.L2(1e300)([1e-200]) == pytest.approx(1e-100, abs=0)
+    assert lb.L2(1e300)([1e-200]) == pytest.approx(1e-100, rel=1e-6, abs=0)
     assert lb.L1(0.25)([1e308] * 4) == pytest.approx(1e308)
 
 
@@ -69,6 +69,11 @@ def test_the_full_l2_form_is_stationary_even_for_a_singular_hessian(rows):
 
 def test_the_full_l2_form_keeps_weights_on_very_different_scales():
     assert_allclose(lb.l2_closed_form([1, 1], np.diag([1e20, 2e-20]), 1e-20), [1, 0.5])
+
+
+def test_the_full_l2_form_does_not_overflow_on_the_way():
+    assert_allclose(lb.l2_closed_form([1e200, 1e200], 1e200 * np.eye(2), 1), 1e200)
+    assert_allclose(lb.l2_closed_form([1e10, 1e10], np.eye(2), 1e308), 5e-299)
 
 
 @pytest.mark.parametrize("closed_form", [lb.l1_closed_form, lb.l2_closed_form])

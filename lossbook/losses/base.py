@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from lossbook.checks import Array
@@ -92,7 +93,14 @@ class Loss:
     def _batch(
         self, pred: ArrayLike, target: ArrayLike, sample_weight: ArrayLike | None, reduction: str
     ) -> Batch:
-        return Batch(pred, target, sample_weight, reduction, self._has_classes, self._has_labels)
+        batch = Batch(pred, target, sample_weight, reduction, self._has_classes, self._has_labels)
+        if self._needs_float64():
+            batch.working_type = np.float64
+        return batch
+
+    def _needs_float64(self) -> bool:
+        """Say whether a parameter is beyond what float32 arithmetic can carry."""
+        return any(type(value) is float and 0 < value < 1e-20 for value in vars(self).values())
 
     def _evaluate(self, batch: Batch, order: int) -> tuple[Any, Any]:
         """Give the value and the derivative of the given order."""

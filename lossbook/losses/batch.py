@@ -43,7 +43,7 @@ class Batch:
             self.working_type = np.float64
 
         self.weight: Array | None = None
-        self.extreme_weights = False
+        self.extreme_weights = self.magnifies = False
         if sample_weight is not None:
             self._read_weight(sample_weight)
 
@@ -51,6 +51,8 @@ class Batch:
         self.negative_labels: set[float] = set()
 
     def _read_weight(self, sample_weight: ArrayLike) -> None:
+        if isinstance(sample_weight, str):
+            raise TypeError(f"sample_weight is text. Did you mean reduction={sample_weight!r}?")
         weight = as_finite_array("sample_weight", sample_weight, non_negative=True)
         fits = weight.ndim == len(self.shape) and all(
             have in (1, need) for have, need in zip(weight.shape, self.shape, strict=True)
@@ -62,7 +64,13 @@ class Batch:
             )
         weight = weight.astype(np.float64, copy=False)
         self.make_room_for(weight)
-        weight = weight.astype(np.longdouble) if self.extreme_weights else weight
+        if self.extreme_weights:
+            weight = weight.astype(np.longdouble)
+            if self.reduction == "mean":
+                with np.errstate(under="ignore"):
+                    weight = weight / weight.max()
+        # Such a weight can lift a loss that underflowed back into range.
+        self.magnifies = self.reduction != "mean" and bool(weight.max(initial=0) > 256)
         self.weight = weight if weight.shape == self.shape else np.broadcast_to(weight, self.shape)
 
     def make_room_for(self, weights: Array) -> None:

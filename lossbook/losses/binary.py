@@ -110,6 +110,9 @@ class Focal(BinaryLoss):
         bend = (gamma - 1) * times(right**2, focus) + 2 * gamma * right + wrong
         yield (wrong ** (gamma - 1) * bend if gamma else 1) / right / right
 
+    def _needs_float64(self) -> bool:
+        return self.gamma > 50 or super()._needs_float64()  # a power multiplies rounding errors
+
     def _weigh_labels(
         self, formula: Callable[[Array, Array], Derivatives], pred: Array, target: Array
     ) -> Derivatives:

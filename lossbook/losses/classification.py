@@ -1,5 +1,6 @@
 """Cross-entropy over several classes, and perplexity."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
@@ -64,6 +65,10 @@ class CrossEntropy(ProbabilityLoss, ClassLoss):
         store_number(self, "label_smoothing", 0, 1)
         if isinstance(self.ignore_index, bool) or not isinstance(self.ignore_index, Integral):
             raise TypeError(f"ignore_index must be an integer, but is {self.ignore_index!r}.")
+        if isinstance(self.class_weight, str | Mapping):
+            raise TypeError(
+                f"class_weight is {self.class_weight!r}. Give a list with one weight a class."
+            )
         if self.class_weight is not None:
             weights = as_finite_array("class_weight", self.class_weight, non_negative=True)
             if weights.ndim != 1:
@@ -139,7 +144,11 @@ class CrossEntropy(ProbabilityLoss, ClassLoss):
         return True
 
     def _kept(self, target: Array) -> Array | None:
-        kept = target != self.ignore_index if target.ndim == 1 else np.ones(len(target), bool)
+        kept = (
+            target != np.int64(self.ignore_index)
+            if target.ndim == 1
+            else np.ones(len(target), bool)
+        )
         # Smoothing gives even a weightless class's samples some loss, from the other classes.
         if self.class_weight is not None and not self.label_smoothing:
             weightless = self._class_weights() == 0

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lossbook.arithmetic import log_ratio, ratio, times
+from lossbook.arithmetic import largest, log_ratio, ratio, times
 from lossbook.checks import Array
 from lossbook.losses.base import Derivatives
 from lossbook.losses.classification import logit_derivatives, probability_derivatives
@@ -20,7 +20,7 @@ CLOSE = 0.05  # a divergence below this may have lost digits to cancellation
 class Divergence(ProbabilityLoss, ClassLoss):
     """A loss that is 0 when the prediction equals the target, and never negative."""
 
-    _temporaries = 16
+    _temporaries = 18
 
     def of_logits(self, logits: Array, target: Array) -> Derivatives:
         """Yield each row's divergence, then its gradient and its curvature in the logits."""
@@ -80,7 +80,10 @@ class JSDivergence(Divergence):
         p = softmax.probabilities
         yield jensen_shannon(p, target)
         # −p · ∂JS/∂p, less a multiple of p that softmax ignores and that would only cancel.
-        pull = 0.5 * times(p, np.log1p(ratio(target, p)))
+        excess = np.log1p(ratio(target, p))
+        if largest(excess) == math.inf:  # p is too small to divide by, but its logarithm is known
+            excess = np.where(excess == math.inf, np.log(target) + softmax.surprise(), excess)
+        pull = 0.5 * times(p, excess)
         gradient = softmax.gradient(pull)
         yield gradient
         # The Hessian is Σₖ bendₖ (eₖ − p)(eₖ − p)ᵀ.

@@ -116,6 +116,7 @@ class Evaluation:
                 lambda dtype: self._apply(blocks.arrange(pred, dtype), target, weight, where),
                 batch.working_type,
                 at_once=batch.extreme_weights,
+                on_underflow=batch.magnifies,
             )
         except BadSample as bad:
             raise self._locate(bad, block, positions) from None

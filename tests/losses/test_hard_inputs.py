@@ -16,6 +16,7 @@ KL, KL_P = lb.KLDivergence(from_logits=True), lb.KLDivergence(from_logits=False)
 JS, JS_P = lb.JSDivergence(from_logits=True), lb.JSDivergence(from_logits=False)
 FOCAL, FOCAL_P = lb.Focal(from_logits=True), lb.Focal(from_logits=False)
 SMOOTH = lb.CrossEntropy(from_logits=True, label_smoothing=0.1)
+BARELY_SMOOTH = lb.CrossEntropy(from_logits=True, label_smoothing=1e-50)
 WEIGHTED = lb.CrossEntropy(from_logits=True, class_weight=[1, 3])
 SOFT_FOCAL = lb.Focal(gamma=0.5, from_logits=True)
 SOFT_FOCAL_P = lb.Focal(gamma=0.5, from_logits=False)
@@ -93,6 +94,9 @@ CASES = {
     "RMSE, tiny": (lb.RMSE(), [1e-300, -1e-300], [0, 0], 1e-300, [0.5, -0.5]),
     "RMSE, huge float32": (lb.RMSE(), f32([1e30, -1e30]), f32([0, 0]), 1e30, [0.5, -0.5]),
     "RMSE, tiny float32": (lb.RMSE(), f32([1e-30, -1e-30]), f32([0, 0]), 1e-30, [0.5, -0.5]),
+    "tiny delta": (lb.Huber(1e-50), f32([1e30]), f32([0]), 1e-20, None),
+    "tiny smoothing": (BARELY_SMOOTH, f32([2, 0, -INF]), 0, INF, None),
+    "large gamma": (lb.Focal(1000, from_logits=True), f32(-3.7092543), 1, 1.15328e-10, None),
     "huge delta": (lb.Huber(1e300), f32([2]), f32([0]), 2, [2]),
     "subnormal probability": (KL_P, f32([2**-140, 1]), f32([1, 0]), 140 * LOG2, None),
 }
@@ -124,8 +128,24 @@ def test_the_scale_of_the_class_weights_does_not_change_a_mean(scale):
     assert loss(f32([[2, 0], [0, 1]]), [0, 1]) == pytest.approx(0.266678, rel=1e-5)
 
 
-def test_a_huge_weight_rescues_a_square_that_would_underflow():
-    assert lb.MSE()(f32([1e-30]), f32([0]), [1e50], "sum") == pytest.approx(1e-10, abs=0)
+@pytest.mark.parametrize(("residual", "weight"), [(1e-30, 1e50), (1e-23, 1e9)])
+def test_a_large_weight_rescues_a_square_that_would_underflow(residual, weight):
+    exact = weight * residual**2
+    assert lb.MSE()(f32([residual]), f32([0]), [weight], "sum") == pytest.approx(
+        exact, rel=1e-6, abs=0
+    )
+
+
+@pytest.mark.parametrize("logits", [f32([0, -100, -720]), [0, -720, -11380.0]])
+def test_js_where_softmax_is_subnormal_in_every_type(logits):
+    target = f32([0.25, 0.25, 0.5])
+    np.testing.assert_allclose(JS.grad(logits, target), 0, atol=1e-40)
+    np.testing.assert_allclose(JS.hessian(logits, target), 0, atol=1e-40)
+
+
+def test_half_precision_indices_with_a_large_ignore_index():
+    loss = lb.CrossEntropy(from_logits=True, ignore_index=100_000)
+    assert loss([[0, 0]], np.float16([1])) == pytest.approx(LOG2)
 
 
 def test_a_sample_of_a_weightless_class_may_hold_anything():
@@ -159,6 +179,7 @@ REFUSED = [
     (lambda: CE([0, 0], [2, -1]), "target has -1.0 for class 1"),
     (lambda: CE_P([0.1, 0.1], 0), "pred sums to 0.2.*from_logits=True"),
     (lambda: KL_P([0.5, 0.5], [0.5, 0.501]), "target sums to 1.001"),
+    (lambda: CE_P([1.00005, 0], 0), "pred has 1.00005 for class 0"),
     (lambda: BCE_P([-3], [1]), r"pred\[0\] is -3"),
     (lambda: BCE([0], [-1]), r"\(target \+ 1\) / 2"),
     (lambda: lb.entropy([[0.5, 0.5], [0.1, 0.1]]), r"p\[1\] sums to 0.2"),
@@ -243,6 +264,8 @@ def test_anything_numeric_is_read(value):
     [
         (lambda: lb.CrossEntropy(), "from_logits"),
         (lambda: lb.KLDivergence(from_logits="False"), "from_logits"),
+        (lambda: lb.MSE()([1], [1], "sum"), "reduction='sum'"),
+        (lambda: lb.CrossEntropy(from_logits=True, class_weight={0: 1}), "Give a list"),
         (lambda: lb.Huber("1"), "delta"),
         (lambda: lb.CrossEntropy(from_logits=True, ignore_index=0.5), "ignore_index"),
         (lambda: lb.RMSE().hessian([1], [0]), "RMSE couples"),

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, product
+from operator import methodcaller
 from typing import Any
 
 import numpy as np
@@ -132,6 +133,10 @@ class Formula(Exercise):
             swap = dict(zip(first + second, second + first, strict=True))
             swapped = self.tabulate(solution, [swap.get(name, name) for name in self.names])
             yield f"Have you swapped {', '.join(first)} and {', '.join(second)}?", swapped
+        for name, factor in product(self.names if len(self.names) < 6 else [], [2, sp.S.Half]):
+            symbol = sp.Symbol(name, real=True)
+            scaled = map_array(methodcaller("xreplace", {symbol: factor * symbol}), solution)
+            yield f"Check for a factor of 2 beside {name}.", self.tabulate(scaled, self.names)
 
     def mark(self, answer: Any) -> Feedback:
         right = self.right
