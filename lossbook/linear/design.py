@@ -6,6 +6,8 @@ from functools import cached_property
 import numpy as np
 import scipy
 
+from lossbook.linear.inputs import Data
+
 EPSILON = float(np.finfo(np.float64).eps)
 
 
@@ -46,6 +48,18 @@ class Design:
     def gram(self) -> np.ndarray:
         return weighted_gram(self.columns, self.share)
 
+    @cached_property
+    def collinear(self) -> bool:
+        rows, count = self.columns.shape
+        return count > rows or not well_conditioned(self.gram)
+
+    @cached_property
+    def orthogonal(self) -> tuple["Design", np.ndarray]:
+        """Uncorrelated columns, and the triangle that multiplies them to give these columns."""
+        root = np.sqrt(self.share)[:, None]
+        q, r = scipy.linalg.qr(root * self.columns, mode="economic")
+        return replace(self, columns=q / root, uncentred=None), r
+
     @property
     def features(self) -> np.ndarray:
         return self.columns[:, : len(self.scale)]
@@ -73,9 +87,9 @@ class Design:
         return Design(columns, self.share, self.intercept, self.centre, kept, np.empty(0))
 
 
-def standardise(X: np.ndarray, share: np.ndarray, intercept: bool) -> Design:
+def standardise(data: Data, intercept: bool) -> Design:
     """Centre and scale the columns, and leave out those that can explain nothing."""
-    low, high = X.min(axis=0), X.max(axis=0)
+    X, share, (low, high) = data.X, data.share, data.extremes
     size = np.maximum(-low, high)
     # A column that varies in its last bits only is a constant with rounding errors.
     kept = high - low > 4 * EPSILON * size if intercept else size > 0

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from lossbook.linear.hessian import Hessian, NewtonEquations
-from lossbook.linear.objective import BoundLoss, Objective
+from lossbook.linear.hessian import Hessian, NewtonEquations, factorise, solve_factorised
+from lossbook.linear.objective import BoundLoss, Objective, Solution
 
 _CERTAIN = 1000.0  # a logit whose probability rounds to exactly 1
 
@@ -58,4 +58,34 @@ def separation(
     return (
         "No optimum exists: some samples are separable from another class without error "
         f"(quasi-complete separation), {mend}"
+    )
+
+
+def out_of_reach(objective: Objective, loss: BoundLoss, solution: Solution) -> str | None:
+    """Whether the solver left off on that tail, short of where a very weak penalty ends it.
+
+    The pulls of samples that overlap cancel only to rounding, which hides so weak a penalty.
+    """
+    weights, _, slopes = solution
+    force = objective.force(slopes)
+    if (objective.l1 + objective.l2)[: len(objective.design.scale)].min() > 1e-9 * force:
+        return None
+    scores = objective.scores(weights)
+    hessian = Hessian(objective, loss.hessian(scores), 1e-14 * force)
+    gradient = objective.gradient(weights, slopes) + objective.l1 * np.sign(weights)
+    if objective.l1.any():
+        step, free = np.zeros_like(weights), np.flatnonzero((weights != 0) | (objective.l1 == 0))
+        if len(free):
+            step.flat[free] = solve_factorised(factorise(hessian.block(free)), -gradient.flat[free])
+    else:
+        step = NewtonEquations().solve(hessian, gradient, 1e-4)
+    shift = objective.design.times(step)
+    if shift.shape[1] > 1:
+        shift -= shift.mean(axis=1, keepdims=True)
+    if np.all(np.abs(shift) < 0.1 + 0.005 * np.abs(scores).max(axis=1, keepdims=True)):
+        return None
+    return (
+        "The optimum is out of reach: some samples are separable from another class, and the "
+        "penalty that holds their weights back is lost to rounding. Standardise the columns of X, "
+        "or strengthen the penalty."
     )

@@ -8,7 +8,13 @@ from numpy.typing import ArrayLike
 
 import lossbook as lb
 from lossbook.checks import as_finite_array
-from lossbook.linear.inputs import check_solvable, read_data, read_strengths
+from lossbook.linear.inputs import (
+    check_magnitudes,
+    check_solvable,
+    describe,
+    read_data,
+    read_strengths,
+)
 from lossbook.linear.problem import Problem
 from lossbook.linear.results import ConvergenceWarning, Model, RegularisationPath
 from lossbook.linear.textbook import check_count
@@ -72,6 +78,7 @@ def fit(
     >>> model.coef.round(6), model.converged
     (array([1.5, 0. ]), True)
     """
+    check_solvable(loss)
     strengths = read_strengths(penalty)
     model = _pose(loss, X, y, intercept, sample_weight).solve(*strengths)
     if not model.converged:
@@ -124,10 +131,11 @@ def path(
            [1.5, 0.5],
            [2. , 1. ]])
     """
+    check_solvable(loss)
     if isinstance(penalty, lb.Penalty) or not callable(penalty) or penalty is lb.ElasticNet:
         raise TypeError(
             "penalty must make a penalty from one strength: lb.L1 or lb.L2 with no brackets, or "
-            f"lambda alpha: lb.ElasticNet(alpha, alpha / 2); got {penalty!r}."
+            f"lambda alpha: lb.ElasticNet(alpha, alpha / 2); got {describe(penalty)}."
         )
     problem = _pose(loss, X, y, intercept, sample_weight)
     null, gradient = problem.solve_null()
@@ -151,10 +159,11 @@ def path(
 def _pose(
     loss: lb.Loss, X: ArrayLike, y: ArrayLike, intercept: bool, sample_weight: ArrayLike | None
 ) -> Problem:
-    check_solvable(loss)
     if not isinstance(intercept, bool | np.bool_):
-        raise TypeError(f"intercept must be True or False; got {intercept!r}.")
-    return Problem(loss, read_data(loss, X, y, sample_weight), bool(intercept))
+        raise TypeError(f"intercept must be True or False; got {describe(intercept)}.")
+    data = read_data(loss, X, y, sample_weight)
+    check_magnitudes(loss, data)
+    return Problem(loss, data, bool(intercept))
 
 
 def _default_alphas(
@@ -177,8 +186,8 @@ def _default_alphas(
         return pull / l1 * np.geomspace(1, 1e-3, count)
     # Under strong L2 the coefficients are about -gradient / (2 alpha).
     design = problem.standardised
-    scores = design.features @ (design.scale[:, None] * gradient)
-    strongest = 100 * np.sqrt(np.mean(scores**2)) / (2 * l2 * problem.unit)
+    scores = design.features @ (design.scale[:, None] * (gradient / pull))
+    strongest = 100 * np.sqrt(np.mean(scores**2)) * (pull / problem.unit) / (2 * l2)
     return strongest * np.geomspace(1, 1e-6, count)
 
 
@@ -186,7 +195,7 @@ def _read_alphas(alphas: ArrayLike) -> np.ndarray:
     values = as_finite_array("alphas", alphas, non_negative=True).astype(np.float64)
     if values.ndim != 1 or not len(values):
         raise ValueError(
-            f"alphas must be a list of strengths; got {alphas!r}. For a "
+            f"alphas must be a list of strengths; got {describe(alphas)}. For a "
             "default grid of some length, use count."
         )
     return values

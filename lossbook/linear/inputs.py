@@ -1,7 +1,10 @@
 """Check what the user passed, and turn it into float64 arrays."""
 
+import re
+import textwrap
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,9 +16,11 @@ from lossbook.losses import ClassLoss
 
 Labels = tuple[Hashable, ...]
 
+SMALLEST, LARGEST = 1e-100, 1e100  # their squares, and ratios of them, fit in float64
 REGRESSION = (lb.MSE, lb.RMSE, lb.MAE, lb.Huber, lb.LogCosh, lb.Quantile)
 CROSS_ENTROPIES = (lb.BinaryCrossEntropy, lb.CrossEntropy)
 MARGINS = (lb.Hinge, lb.SquaredHinge)
+NUMBER_THE_CLASSES = "Number the classes from 0 with np.unique(y, return_inverse=True)[1]."
 REFUSED = {
     lb.Focal: "for gamma > 0 it is not convex in the logit, so a minimum may be only local. Use "
     "BinaryCrossEntropy with sample_weight, or take steps with gradient_descent",
@@ -38,12 +43,25 @@ class Data:
     columns: Labels | None
     score_shape: tuple[int, ...]  # () for one score a sample, (K,) for K classes
 
+    @cached_property
+    def extremes(self) -> tuple[np.ndarray, np.ndarray]:
+        """The least and the greatest value in each column of X."""
+        return self.X.min(axis=0), self.X.max(axis=0)
+
+
+def describe(value: Any) -> str:
+    """A wrong argument, in a few words."""
+    if shape := getattr(value, "shape", None):
+        return f"{type(value).__name__} of shape {shape}"
+    return textwrap.shorten(repr(value), 80)
+
 
 def check_loss(loss: lb.Loss) -> None:
     """Require a loss that can be applied to the raw scores of a linear model."""
     if not isinstance(loss, lb.Loss):
         raise TypeError(
-            f"loss must be a loss object such as lb.MSE(), with its brackets; got {loss!r}."
+            "The first argument must be a loss object such as lb.MSE(), with its brackets, and X "
+            f"and y come after it; got {describe(loss)}."
         )
     if not getattr(loss, "from_logits", True):
         raise ValueError(
@@ -69,7 +87,7 @@ def read_penalty(penalty: lb.Penalty | None) -> lb.Penalty:
     if not isinstance(penalty, lb.Penalty):
         raise TypeError(
             "penalty must be None or a penalty with its strength, such as lb.L1(0.1), lb.L2(0.1) "
-            f"or lb.ElasticNet(0.1, 0.1); got {penalty!r}."
+            f"or lb.ElasticNet(0.1, 0.1); got {describe(penalty)}."
         )
     return penalty
 
@@ -137,13 +155,50 @@ def read_data(
     require_finite("X", matrix, counted)
     require_finite("y", target, counted)
     score_shape = _score_shape(loss, target[counted])
-    # The loss knows which targets it accepts. Asking before rows go keeps its row numbers true.
-    loss(np.zeros((len(target), *score_shape)), target, sample_weight=weight * counted)
+    _check_target(loss, target, weight * counted, score_shape)
 
     if not counted.all():
         matrix, target, weight = matrix[counted], target[counted], weight[counted]
     weight = weight / weight.max()
     return Data(matrix, target, weight / weight.sum(), column_labels(X), score_shape)
+
+
+def check_magnitudes(loss: lb.Loss, data: Data) -> None:
+    """Refuse sizes whose squares would overflow or vanish inside the solvers."""
+    sizes = np.abs(data.extremes).max(axis=0)
+    if isinstance(loss, REGRESSION):
+        sizes = np.append(sizes, np.abs(data.y).max())
+    for index in np.flatnonzero((sizes > LARGEST) | ((sizes > 0) & (sizes < SMALLEST))):
+        labels = data.columns or range(data.X.shape[1])
+        name = f"column {labels[index]!r} of X" if index < len(labels) else "y"
+        raise ValueError(
+            f"The largest size in {name} is {sizes[index]:.3g}, but it must be 0 or between "
+            f"{SMALLEST:g} and {LARGEST:g}. Change the units of {name}."
+        )
+    if data.share.min() < SMALLEST * data.share.max():
+        raise ValueError(
+            f"sample_weight has positive weights below {SMALLEST:g} of its largest, too wide a "
+            "range to fit. Set those weights to 0."
+        )
+
+
+def _check_target(
+    loss: lb.Loss, target: np.ndarray, weight: np.ndarray, score_shape: tuple[int, ...]
+) -> None:
+    """The loss knows which targets it accepts. Asking before rows go keeps its row numbers true."""
+    if isinstance(loss, REGRESSION):
+        return  # any finite number
+    if isinstance(loss, ClassLoss) and target.ndim == 1:
+        for row in np.flatnonzero((weight > 0) & ((target < 0) | (np.floor(target) != target))):
+            raise ValueError(
+                f"y[{row}] is {target[row]:g}, but {type(loss).__name__} takes class indices 0, 1, "
+                f"2 and so on. {NUMBER_THE_CLASSES} If y is a quantity, use a loss such as MSE."
+            )
+    try:
+        loss(np.zeros((len(target), *score_shape)), target, sample_weight=weight / weight.max())
+    except ValueError as error:
+        message = re.sub(r"\btarget\b", "y", str(error)).replace("pred has", "the model has")
+        raise ValueError(message) from None
 
 
 def _require_same_order(**arguments: Any) -> None:
@@ -160,7 +215,13 @@ def _require_same_order(**arguments: Any) -> None:
 
 
 def _read_target(loss: lb.Loss, y: ArrayLike, rows: int) -> np.ndarray:
-    target = as_real_array("y", y)
+    try:
+        target = as_real_array("y", y)
+    except (TypeError, ValueError) as error:
+        text = any(isinstance(label, str | bytes) for label in np.asarray(y, dtype=object).flat)
+        if isinstance(loss, REGRESSION) or not text:
+            raise
+        raise type(error)(f"y holds text. {NUMBER_THE_CLASSES}") from None
     if target.ndim == 2 and target.shape[1] == 1:
         target = target[:, 0]
     if target.ndim == 0 or len(target) != rows:
@@ -197,6 +258,6 @@ def _score_shape(loss: lb.Loss, target: np.ndarray) -> tuple[int, ...]:
     if target.max() > max(len(target), 100):
         raise ValueError(
             f"y holds {target.max():g}, too large for a class index among {len(target)} samples. "
-            "Number the classes from 0 with np.unique(y, return_inverse=True)."
+            f"{NUMBER_THE_CLASSES}"
         )
     return (max(int(target.max()) + 1, 2),)

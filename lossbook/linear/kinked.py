@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lossbook.linear.collinear import solve_collinear
 from lossbook.linear.newton import TOLERANCE, solve_newton
 from lossbook.linear.objective import Objective, Solution
 
@@ -71,6 +72,23 @@ def solve_kinked(
     return optimal[-1] if optimal else Solution(weights, False, multipliers)
 
 
+def finish_kinked(objective: Objective, kink: Kink, start: Solution) -> Solution:
+    """The same method for collinear columns, where only `solve_collinear` can vouch for a round."""
+    share, width = objective.design.share[:, None], objective.unit
+    weights, _, multipliers = start
+    for _ in range(MAX_ROUNDS):
+        rounded = _Rounded(kink, multipliers, share / width)
+        weights, converged, multipliers = solve_collinear(
+            objective, rounded, weights, negligible=1e-20
+        )
+        if not converged:
+            break
+        if _has_no_gap(objective, kink, weights, multipliers):
+            return Solution(weights, True, multipliers)
+        width = max(width / 5, 1e-15 * objective.unit)
+    return Solution(weights, False, multipliers)
+
+
 def _is_optimal(
     objective: Objective, kink: Kink, weights: np.ndarray, multipliers: np.ndarray
 ) -> bool:
@@ -78,6 +96,12 @@ def _is_optimal(
     violation = objective.violation(weights, objective.gradient(weights, multipliers))
     if violation.max() > 100 * (TOLERANCE * objective.force(multipliers) + 1e-20):
         return False
+    return _has_no_gap(objective, kink, weights, multipliers)
+
+
+def _has_no_gap(
+    objective: Objective, kink: Kink, weights: np.ndarray, multipliers: np.ndarray
+) -> bool:
     residual = objective.scores(weights)
     losses = kink.losses(residual)
     gap = np.sum(losses - multipliers * residual)

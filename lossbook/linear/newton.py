@@ -49,12 +49,17 @@ def solve_newton(
         else:
             step = equations.solve(hessian, gradient, np.sqrt(worst / (100 * force + 100 * worst)))
         shift = objective.design.times(step)
-        length, value, slopes = _search(
+        length, value, slopes = search_line(
             objective, loss, weights, step, scores, shift, value, slopes
         )
         weights, scores = weights + length * step, scores + length * shift
-        caution = min(max(caution * (0.2 if length == 1 else 1 / max(length, 0.1)), 1e-12), 1e12)
+        caution = next_caution(caution, length)
     return Solution(weights, False, slopes)
+
+
+def next_caution(caution: float, length: float) -> float:
+    """Damp less after a full step, and more after one that was cut short."""
+    return min(max(caution * (0.2 if length == 1 else 1 / max(length, 0.1)), 1e-12), 1e12)
 
 
 def _sparse_step(
@@ -78,7 +83,7 @@ def _sparse_step(
     return step
 
 
-def _search(
+def search_line(
     objective: Objective,
     loss: SmoothLoss,
     weights: np.ndarray,

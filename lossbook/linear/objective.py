@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 import numpy as np
+import scipy
 
 import lossbook as lb
 from lossbook.linear.design import Design
@@ -52,6 +53,10 @@ class Objective:
     l2: np.ndarray
     unit: float  # the size of a typical score
 
+    @property
+    def penalised(self) -> bool:
+        return bool(self.l1.any() or self.l2.any())
+
     def scores(self, weights: np.ndarray) -> np.ndarray:
         return self.design.times(weights) - self.target
 
@@ -74,7 +79,9 @@ class Objective:
 
     def force(self, slopes: np.ndarray) -> float:
         """A bound on the loss's pull on any weight, against which violations are measured."""
-        return float(np.sqrt(np.sum(slopes**2 / self.design.share[:, None])))
+        return float(
+            scipy.linalg.blas.dnrm2((slopes / np.sqrt(self.design.share)[:, None]).ravel())
+        )
 
 
 class Solution(NamedTuple):

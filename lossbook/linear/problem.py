@@ -6,10 +6,11 @@ from functools import cached_property
 import numpy as np
 
 import lossbook as lb
+from lossbook.linear.collinear import in_doubt, solve_collinear
 from lossbook.linear.design import Design, compress, decorrelate, standardise
-from lossbook.linear.existence import absent_classes, separation, target_mass
+from lossbook.linear.existence import absent_classes, out_of_reach, separation, target_mass
 from lossbook.linear.inputs import CROSS_ENTROPIES, REGRESSION, Data
-from lossbook.linear.kinked import Kink, solve_kinked
+from lossbook.linear.kinked import Kink, finish_kinked, solve_kinked
 from lossbook.linear.least_squares import solve_least_squares, summarise
 from lossbook.linear.linear_program import least_pull, solve_linear_program
 from lossbook.linear.newton import solve_newton
@@ -23,7 +24,8 @@ LARGEST_SIMPLEX = 20_000  # entries of X; beyond this the method of multipliers 
 CONVERGED = "The optimality conditions hold."
 STALLED = (
     "The solver stopped before the optimality conditions held: the problem is too ill-conditioned "
-    "for float64. Standardise the columns of X, drop near-duplicates, or strengthen the penalty."
+    "for float64. Standardise the columns of X (centre a variable before taking its powers), drop "
+    "near-duplicates, or strengthen the penalty."
 )
 
 
@@ -33,7 +35,7 @@ class Problem:
     def __init__(self, loss: lb.Loss, data: Data, intercept: bool) -> None:
         self.loss, self.data, self.intercept = loss, data, intercept
         self.classes = data.score_shape[0] if data.score_shape else 1
-        self.standardised = standardise(data.X, data.share, intercept)
+        self.standardised = standardise(data, intercept)
         self.last: tuple[Design, Solution] | None = None
 
         self.offset, self.unit = 0.0, 1.0
@@ -58,14 +60,14 @@ class Problem:
             # The median ignores outliers, but misleads when most of y is zero but for rounding.
             self.unit, self.last = mean, None
             return self.solve(l1, l2)
-        reason = self._why_no_optimum(objective, solution.weights, penalised=bool(l1 or l2))
+        reason = self._why_no_optimum(objective, solution)
         return self._model(objective, solution, reason)
 
     def solve_null(self) -> tuple[Model, np.ndarray]:
         """The best model with no features, and the gradient in the coefficients there."""
         objective = self._objective(self.standardised.without_features(), 0.0, 0.0)
         solution = self._solve(objective)
-        model = self._model(objective, solution, self._why_no_optimum(objective, solution.weights))
+        model = self._model(objective, solution, self._why_no_optimum(objective, solution))
 
         scores = objective.scores(solution.weights)
         X = self.standardised.features * self.standardised.scale
@@ -109,7 +111,7 @@ class Problem:
     def _solve(self, objective: Objective) -> Solution:
         if objective.l1.size == 0:
             return self._start(objective)._replace(converged=True)
-        if isinstance(self.loss, lb.RMSE) and (objective.l1.any() or objective.l2.any()):
+        if isinstance(self.loss, lb.RMSE) and objective.penalised:
             return solve_root_mean(objective, self._solve_from_last)
         return self._solve_from_last(objective)
 
@@ -118,11 +120,19 @@ class Problem:
         if isinstance(self.loss, KINKED):
             solution = self._solve_kinked(objective, start)
         elif isinstance(self.loss, SQUARED) and not objective.l1.any():
-            weights = solve_least_squares(objective.design, objective.target, objective.l2)
-            solution = start._replace(weights=weights, converged=True)
+            solution = self._solve_squared(objective)
         else:
             solution = self._solve_smooth(objective, start.weights)
         self.last = objective.design, solution
+        return solution
+
+    def _solve_squared(self, objective: Objective) -> Solution:
+        weights = solve_least_squares(objective.design, objective.target, objective.l2)
+        slopes = 2 * objective.design.share[:, None] * objective.scores(weights)
+        solution = Solution(weights, True, slopes)
+        if objective.penalised and in_doubt(objective, solution):
+            negligible = self._first_force * self._negligible_fraction(objective)
+            return solve_collinear(objective, self.bound, weights, negligible=negligible)
         return solution
 
     @cached_property
@@ -139,21 +149,37 @@ class Problem:
             and (vertex := solve_linear_program(objective, self._kink))
         ):
             (weights, slopes), width = vertex, 1e-3 * self.unit
-        return solve_kinked(objective, self._kink, weights, slopes, width)
+        solution = solve_kinked(objective, self._kink, weights, slopes, width)
+        if objective.penalised and in_doubt(objective, solution):
+            return finish_kinked(objective, self._kink, solution)
+        return solution
 
     def _solve_smooth(self, objective: Objective, weights: np.ndarray) -> Solution:
-        force = self._first_force
-        penalised = objective.l1.any() or objective.l2.any()
-        may_diverge = isinstance(self.loss, CROSS_ENTROPIES) and (not penalised or self._absent)
-        # Small residuals keep their digits; a margin's distance from 1 or a p - y does not.
-        rounding = 1e-20 if isinstance(self.loss, REGRESSION) else 1e-15
-        negligible = force * (1e-11 if may_diverge else rounding)
+        negligible = self._first_force * self._negligible_fraction(objective)
+        loss, caution = self.bound, 0.1
         if isinstance(self.loss, SQUARED) and len(self.target) > len(weights):
-            return solve_newton(objective, self.bound, weights, negligible=negligible, caution=0)
-        if not isinstance(self.loss, lb.Huber | lb.LogCosh):
-            return solve_newton(objective, self.bound, weights, negligible=negligible)
+            caution = 0
+        elif isinstance(self.loss, lb.Huber | lb.LogCosh):
+            loss, weights = self._narrow_the_bend(objective, weights, negligible)
+        solution = solve_newton(objective, loss, weights, negligible=negligible, caution=caution)
+        if objective.penalised and in_doubt(objective, solution):
+            return solve_collinear(objective, loss, solution.weights, negligible=negligible)
+        return solution
 
-        # Residuals far outside the bend see a kink. Start with a wide bend, and narrow it.
+    def _negligible_fraction(self, objective: Objective) -> float:
+        """How much of the loss's first pull may be left, however small its pull has become."""
+        if isinstance(self.loss, CROSS_ENTROPIES):
+            if not objective.penalised or self._absent:
+                return 1e-11  # there may be no optimum
+            if np.count_nonzero(self._mass, axis=1).max() == 1:
+                return 0.0  # with hard labels p - y keeps its digits, far out along the tail
+        # Small residuals keep their digits; a margin's distance from 1 or a soft p - y does not.
+        return 1e-20 if isinstance(self.loss, REGRESSION) else 1e-15
+
+    def _narrow_the_bend(
+        self, objective: Objective, weights: np.ndarray, negligible: float
+    ) -> tuple[BoundLoss, np.ndarray]:
+        """Residuals far outside the bend see a kink. Start with a wide bend, and narrow it."""
         bend = getattr(self.loss, "delta", 1.0)
         narrowest = max(1.0, 1e-12 * self.unit / bend)
         width = float(np.median(np.abs(objective.scores(weights)))) / bend
@@ -162,8 +188,7 @@ class Problem:
             weights = solve_newton(
                 objective, wide, weights, negligible=negligible, tolerance=1e-4
             ).weights
-        narrow = replace(self.bound, width=narrowest)
-        return solve_newton(objective, narrow, weights, negligible=negligible)
+        return replace(self.bound, width=narrowest), weights
 
     @cached_property
     def _first_force(self) -> float:
@@ -178,14 +203,14 @@ class Problem:
     def _absent(self) -> str | None:
         return absent_classes(self._mass) if self.intercept else None
 
-    def _why_no_optimum(
-        self, objective: Objective, weights: np.ndarray, penalised: bool = True
-    ) -> str | None:
+    def _why_no_optimum(self, objective: Objective, solution: Solution) -> str | None:
         if not isinstance(self.loss, CROSS_ENTROPIES):
             return None
-        if self._absent or penalised or not weights.size:
+        if self._absent or not objective.design.scale.size:
             return self._absent
-        return separation(objective, self.bound, weights, self._mass)
+        if objective.penalised:
+            return out_of_reach(objective, self.bound, solution) if solution.converged else None
+        return separation(objective, self.bound, solution.weights, self._mass)
 
     def _model(self, objective: Objective, solution: Solution, reason: str | None) -> Model:
         coef, intercept = objective.design.restore(solution.weights)

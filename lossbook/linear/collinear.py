@@ -1,0 +1,129 @@
+"""Finish a penalised fit on nearly collinear columns.
+
+There a small gradient proves little: the objective can fall a long way along a valley that is
+almost level. So this Newton's method stops on the fall that its next step promises, and it works
+with a QR factorisation of the columns, whose Gram matrix would lose twice as many digits.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+import scipy
+
+from lossbook.linear.design import EPSILON
+from lossbook.linear.hessian import LARGEST_FACTORISATION, Hessian, factorise
+from lossbook.linear.newton import MAX_ITERATIONS, next_caution, search_line
+from lossbook.linear.objective import Objective, SmoothLoss, Solution
+
+FALL = 1e-13  # of the objective
+NOISE = 1e-14  # columns that differ by less than this differ by rounding errors
+
+
+def in_doubt(objective: Objective, solution: Solution) -> bool:
+    """Whether the solution's small violations could hide a large error."""
+    weights, _, slopes = solution
+    force = objective.force(slopes)
+    violation = objective.violation(weights, objective.gradient(weights, slopes)) + EPSILON * force
+    # A penalty limits how far away the optimum can be, and so how far the objective can fall.
+    by_l2 = 1e-6 * np.sqrt(objective.l2) * np.sqrt(objective.penalty(weights))
+    limited = violation <= np.maximum(1e-6 * objective.l1, by_l2)
+    return not limited[: len(objective.design.scale)].all() and objective.design.collinear
+
+
+def solve_collinear(
+    objective: Objective, loss: SmoothLoss, start: np.ndarray, *, negligible: float
+) -> Solution:
+    """Iterate until a step promises almost nothing. A pull below `negligible` counts as none."""
+    weights, scores = start, objective.scores(start)
+    value, slopes = loss.value_and_grad(scores)
+    if weights.size > LARGEST_FACTORISATION:
+        return Solution(weights, False, slopes)
+    basis, triangle = objective.design.orthogonal
+    zeros = np.zeros((len(triangle), 1))
+    rotated = replace(objective, design=basis, l1=zeros, l2=zeros)
+    to_basis = np.kron(triangle, np.eye(weights.shape[1]))
+    l1, l2 = (np.broadcast_to(part, weights.shape).ravel() for part in (objective.l1, objective.l2))
+
+    caution, best, fruitless = 1e-3, np.inf, 0
+    for _ in range(MAX_ITERATIONS):
+        force = objective.force(slopes) + negligible
+        if force == 0:
+            return Solution(weights, not objective.penalty(weights), slopes)
+        # The Taylor parabola, as a sum of squares: |root @ step + residual|^2 / 2.
+        hessian = Hessian(rotated, loss.hessian(scores), caution * force / objective.unit)
+        lower = np.tril(factorise(hessian.block(np.arange(len(to_basis)))))
+        residual = scipy.linalg.solve_triangular(
+            lower, basis.transposed_times(slopes).ravel(), lower=True
+        )
+        step, change = _solve_squares(
+            lower.T @ to_basis, residual, l1, l2, weights.ravel(), 10 * EPSILON * force
+        )
+        step = step.reshape(weights.shape)
+        moved = scipy.linalg.solve_triangular(lower.T, change).reshape(len(triangle), -1)
+        shift = basis.times(moved)
+
+        penalty = objective.penalty(weights)
+        fall = penalty - objective.penalty(weights + step) - np.vdot(slopes, shift)
+        allowed = FALL * (abs(value) + penalty) + negligible * objective.unit
+        best, fruitless = (fall, 0) if fall < best / 2 else (best, fruitless + 1)
+        # Rounding errors can hold the promise above the mark. Damping must not hold it below.
+        if caution <= 1e-3 and fall <= allowed * (1e6 if fruitless > 10 else 1):
+            return Solution(weights, _keeps_its_digits(objective, weights), slopes)
+        length, value, slopes = search_line(
+            objective, loss, weights, step, scores, shift, value, slopes
+        )
+        weights, scores = weights + length * step, scores + length * shift
+        caution = next_caution(caution, length if fall > allowed else 1)
+    return Solution(weights, False, slopes)
+
+
+def _keeps_its_digits(objective: Objective, weights: np.ndarray) -> bool:
+    """Whether the scores stand clear of the rounding errors of the large terms that they sum."""
+    design = objective.design
+    size = np.hypot(1, design.centre[design.kept] / design.scale)
+    rounding = EPSILON * (size @ np.abs(weights[: len(size)])).max()
+    return bool(rounding <= 1e-3 * max(objective.unit, np.abs(design.times(weights)).mean()))
+
+
+def _solve_squares(
+    root: np.ndarray,
+    residual: np.ndarray,
+    l1: np.ndarray,
+    l2: np.ndarray,
+    weights: np.ndarray,
+    slack: float,
+) -> tuple[np.ndarray, np.ndarray]:
+    """The step that minimises |root @ step + residual|^2 / 2 + the penalty, and root @ step.
+
+    Weights enter and leave one at a time. The product is built up from orthogonal factors, because
+    multiplying a huge step by `root` would bury the pull on the weights at zero in rounding errors.
+    """
+    ridge = np.hypot(np.sqrt(2 * l2), NOISE * np.linalg.norm(root, axis=0))
+    step, change, signs = np.zeros_like(weights), np.zeros_like(residual), np.sign(weights)
+    refused = np.zeros(len(weights), dtype=bool)
+    for _ in range(10 * len(weights)):
+        free = np.flatnonzero((signs != 0) | (l1 == 0))
+        position = (weights + step)[free]
+        q, r = scipy.linalg.qr(np.vstack([root[:, free], np.diag(ridge[free])]), mode="economic")
+        q = q[: len(root)]
+        slope = (l1 * signs)[free] + 2 * l2[free] * position
+        downhill = -q.T @ (residual + change) - scipy.linalg.solve_triangular(r, slope, trans="T")
+        move = scipy.linalg.solve_triangular(r, downhill)
+
+        crossed = (signs[free] * (position + move) < 0) & (l1[free] > 0)
+        fractions = np.abs(position[crossed] / move[crossed])
+        fraction = fractions.min(initial=1)
+        step[free] += fraction * move
+        change += fraction * (q @ downhill)
+        if crossed.any():
+            leaving = free[crossed][fractions == fraction]
+            step[leaving], signs[leaving] = -weights[leaving], 0
+            refused[leaving] = fraction == 0  # it was let in by a rounding error
+            continue
+        pull = root.T @ (residual + change)
+        excess = np.where((signs == 0) & (l1 > 0) & ~refused, np.abs(pull) - l1, 0)
+        entering = np.argmax(excess)
+        if excess[entering] <= slack:
+            break
+        signs[entering] = -np.sign(pull[entering])
+    return step, change
