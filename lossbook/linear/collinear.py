@@ -21,12 +21,14 @@ NOISE = 1e-14  # columns that differ by less than this differ by rounding errors
 
 def in_doubt(objective: Objective, solution: Solution) -> bool:
     """Whether the solution's small violations could hide a large error."""
-    weights, _, slopes = solution
-    force = objective.force(slopes)
-    violation = objective.violation(weights, objective.gradient(weights, slopes)) + EPSILON * force
+    weights, _, slopes, violation = solution
+    if violation is None:
+        violation = objective.violation(weights, objective.gradient(weights, slopes))
     # A penalty limits how far away the optimum can be, and so how far the objective can fall.
-    by_l2 = 1e-6 * np.sqrt(objective.l2) * np.sqrt(objective.penalty(weights))
-    limited = violation <= np.maximum(1e-6 * objective.l1, by_l2)
+    hold = objective.l1
+    if objective.l2.any():
+        hold = hold + np.sqrt(objective.l2) * np.sqrt(objective.penalty(weights))
+    limited = violation + EPSILON * objective.force(slopes) <= 1e-6 * hold
     return not limited[: len(objective.design.scale)].all() and objective.design.collinear
 
 

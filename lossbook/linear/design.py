@@ -46,7 +46,9 @@ class Design:
 
     @cached_property
     def gram(self) -> np.ndarray:
-        return weighted_gram(self.columns, self.share)
+        if np.ptp(self.share):
+            return weighted_gram(self.columns, self.share)
+        return self.share[0] * (self.columns.T @ self.columns)
 
     @cached_property
     def collinear(self) -> bool:

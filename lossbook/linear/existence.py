@@ -66,7 +66,7 @@ def out_of_reach(objective: Objective, loss: BoundLoss, solution: Solution) -> s
 
     The pulls of samples that overlap cancel only to rounding, which hides so weak a penalty.
     """
-    weights, _, slopes = solution
+    weights, slopes = solution.weights, solution.slopes
     force = objective.force(slopes)
     if (objective.l1 + objective.l2)[: len(objective.design.scale)].min() > 1e-9 * force:
         return None

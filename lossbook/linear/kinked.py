@@ -75,10 +75,10 @@ def solve_kinked(
 def finish_kinked(objective: Objective, kink: Kink, start: Solution) -> Solution:
     """The same method for collinear columns, where only `solve_collinear` can vouch for a round."""
     share, width = objective.design.share[:, None], objective.unit
-    weights, _, multipliers = start
+    weights, multipliers = start.weights, start.slopes
     for _ in range(MAX_ROUNDS):
         rounded = _Rounded(kink, multipliers, share / width)
-        weights, converged, multipliers = solve_collinear(
+        weights, converged, multipliers, _ = solve_collinear(
             objective, rounded, weights, negligible=1e-20
         )
         if not converged:

@@ -1,11 +1,14 @@
-"""Squared error with no L1 penalty: one linear system."""
+"""Squared error is its own Taylor parabola, so one Newton step minimises it."""
 
 from dataclasses import replace
 
 import numpy as np
 import scipy
 
+from lossbook.linear.active_set import solve_l1_quadratic
 from lossbook.linear.design import Design, well_conditioned
+from lossbook.linear.newton import TOLERANCE
+from lossbook.linear.objective import Objective, Solution
 
 
 def solve_least_squares(design: Design, target: np.ndarray, l2: np.ndarray) -> np.ndarray:
@@ -24,6 +27,25 @@ def solve_least_squares(design: Design, target: np.ndarray, l2: np.ndarray) -> n
     stacked = np.vstack([np.sqrt(share) * columns, np.diag(np.sqrt(l2[:, 0]))]) / length.T
     padded = np.vstack([np.sqrt(share) * target, np.zeros_like(l2)])
     return scipy.linalg.lstsq(stacked, padded, cond=1e-14, lapack_driver="gelsy")[0] / length
+
+
+def squared_slopes(objective: Objective, weights: np.ndarray) -> np.ndarray:
+    return 2 * objective.design.share[:, None] * objective.scores(weights)
+
+
+def solve_lasso(objective: Objective, start: np.ndarray) -> Solution:
+    """One step over all the weights at once. For a few columns that are far from collinear."""
+    slopes = squared_slopes(objective, start)
+    weights = start + solve_l1_quadratic(
+        2 * (objective.design.gram + np.diag(objective.l2[:, 0])),
+        objective.gradient(start, slopes)[:, 0],
+        objective.l1[:, 0],
+        start[:, 0],
+        TOLERANCE * objective.force(slopes) / 2,
+    ).reshape(start.shape)
+    slopes = squared_slopes(objective, weights)
+    violation = objective.violation(weights, objective.gradient(weights, slopes))
+    return Solution(weights, bool(violation.max() <= TOLERANCE * objective.force(slopes)), slopes)
 
 
 def summarise(design: Design, target: np.ndarray) -> tuple[Design, np.ndarray]:

@@ -40,7 +40,7 @@ def solve_newton(
         best, fruitless = (worst, 0) if worst < best / 2 else (best, fruitless + 1)
         # Rounding errors can hold the violation just above the mark.
         if worst <= allowed * (100 if fruitless > 10 else 1):
-            return Solution(weights, True, slopes)
+            return Solution(weights, True, slopes, violation)
 
         # Damping keeps the step finite where the loss is straight, and fades near the optimum.
         hessian = Hessian(objective, loss.hessian(scores), caution * worst / objective.unit)

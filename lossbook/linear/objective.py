@@ -1,6 +1,7 @@
 """The problem in the form that the iterative solvers take."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -53,7 +54,7 @@ class Objective:
     l2: np.ndarray
     unit: float  # the size of a typical score
 
-    @property
+    @cached_property
     def penalised(self) -> bool:
         return bool(self.l1.any() or self.l2.any())
 
@@ -88,3 +89,4 @@ class Solution(NamedTuple):
     weights: np.ndarray
     converged: bool
     slopes: np.ndarray  # of the loss at each sample
+    violation: np.ndarray | None = None  # if the solver has it to hand

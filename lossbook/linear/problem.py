@@ -11,7 +11,12 @@ from lossbook.linear.design import Design, compress, decorrelate, standardise
 from lossbook.linear.existence import absent_classes, out_of_reach, separation, target_mass
 from lossbook.linear.inputs import CROSS_ENTROPIES, REGRESSION, Data
 from lossbook.linear.kinked import Kink, finish_kinked, solve_kinked
-from lossbook.linear.least_squares import solve_least_squares, summarise
+from lossbook.linear.least_squares import (
+    solve_lasso,
+    solve_least_squares,
+    squared_slopes,
+    summarise,
+)
 from lossbook.linear.linear_program import least_pull, solve_linear_program
 from lossbook.linear.newton import solve_newton
 from lossbook.linear.objective import BoundLoss, Objective, Solution
@@ -21,6 +26,7 @@ from lossbook.linear.root_mean import solve_root_mean
 SQUARED = (lb.MSE, lb.RMSE)
 KINKED = (lb.MAE, lb.Quantile, lb.Hinge)
 LARGEST_SIMPLEX = 20_000  # entries of X; beyond this the method of multipliers is quicker
+LARGEST_DIRECT_LASSO = 128  # weights; beyond this it pays to work on a few at a time
 CONVERGED = "The optimality conditions hold."
 STALLED = (
     "The solver stopped before the optimality conditions held: the problem is too ill-conditioned "
@@ -119,18 +125,24 @@ class Problem:
         start = self._start(objective)
         if isinstance(self.loss, KINKED):
             solution = self._solve_kinked(objective, start)
-        elif isinstance(self.loss, SQUARED) and not objective.l1.any():
-            solution = self._solve_squared(objective)
+        elif isinstance(self.loss, SQUARED):
+            solution = self._solve_squared(objective, start)
         else:
             solution = self._solve_smooth(objective, start.weights)
         self.last = objective.design, solution
         return solution
 
-    def _solve_squared(self, objective: Objective) -> Solution:
-        weights = solve_least_squares(objective.design, objective.target, objective.l2)
-        slopes = 2 * objective.design.share[:, None] * objective.scores(weights)
-        solution = Solution(weights, True, slopes)
-        if objective.penalised and in_doubt(objective, solution):
+    def _solve_squared(self, objective: Objective, start: Solution) -> Solution:
+        design, weights = objective.design, start.weights
+        if objective.l1.any():
+            if len(weights) <= LARGEST_DIRECT_LASSO and not design.collinear:
+                solution = solve_lasso(objective, weights)
+                if solution.converged:
+                    return solution
+            return self._solve_smooth(objective, weights)
+        weights = solve_least_squares(design, objective.target, objective.l2)
+        solution = Solution(weights, True, squared_slopes(objective, weights))
+        if design.collinear and objective.penalised and in_doubt(objective, solution):
             negligible = self._first_force * self._negligible_fraction(objective)
             return solve_collinear(objective, self.bound, weights, negligible=negligible)
         return solution
