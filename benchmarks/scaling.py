@@ -10,7 +10,7 @@ from benchmarks.losses import describe, make_input
 from benchmarks.timing import markdown
 from lossbook.losses import CATALOGUE, ClassLoss
 
-ENTRIES = [1_000_000, 10_000_000, 100_000_000]
+ENTRIES = [500_000, 5_000_000, 50_000_000]
 
 
 def measure(loss, entries):
