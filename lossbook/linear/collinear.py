@@ -82,8 +82,8 @@ def solve_collinear(
 def _keeps_its_digits(objective: Objective, weights: np.ndarray) -> bool:
     """Whether the scores stand clear of the rounding errors of the large terms that they sum."""
     design = objective.design
-    size = np.hypot(1, design.centre[design.kept] / design.scale)
-    rounding = EPSILON * (size @ np.abs(weights[: len(size)])).max()
+    terms = np.abs(weights).sum(axis=0) + np.abs(design.centre) @ np.abs(design.restore(weights)[0])
+    rounding = EPSILON * terms.max()
     return bool(rounding <= 1e-3 * max(objective.unit, np.abs(design.times(weights)).mean()))
 
 

@@ -85,6 +85,16 @@ def test_it_says_when_the_optimum_is_beyond_float64(penalty):
         assert not fit(lb.MSE(), powers(7), WAVE, penalty).converged
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_ridge_on_two_samples(seed):
+    X, y = problem(lb.MSE(), 2, 15, seed)
+    X *= np.geomspace(1e-6, 1e8, 15)
+    across, up = (X[1] - X[0]) / 2, (y[1] - y[0]) / 2
+    model = fit(lb.MSE(), X, y, lb.L2(1e-8))
+    assert model.converged
+    assert_allclose(model.coef, across * up / (across @ across + 1e-8), atol=1e-16)
+
+
 @pytest.mark.parametrize("scale", [1e7, 1e9, 1e30])
 @pytest.mark.parametrize("penalty", [lb.L1(1e-4), lb.L2(1e-4)], ids=name)
 def test_separable_classes_under_a_faint_penalty(scale, penalty):
