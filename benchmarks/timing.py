@@ -4,21 +4,28 @@ import statistics
 import time
 
 ROUNDS = 5
-TURN_SECONDS = 0.02
-SETTLE_SECONDS = 0.01
+SPELL_SECONDS = 0.02
+SLOW_SECONDS = 0.1
+
+
+def seconds_a_call(call):
+    """Repeat a call for one spell, and give its mean time."""
+    count, start = 0, time.perf_counter()
+    while (elapsed := time.perf_counter() - start) < SPELL_SECONDS:
+        call()
+        count += 1
+    return elapsed / count
 
 
 def interleaved(calls):
-    """Give the median seconds of each call. They take turns, so a slow spell hits all alike."""
+    """Give the median seconds of each call. They take turns, so a busy moment hits all alike."""
     turns = [[] for _ in calls]
     for _ in range(ROUNDS):
         for call, times in zip(calls, turns, strict=True):
-            time.sleep(SETTLE_SECONDS)  # the last library's threads spin for a while after use
-            count, start = 0, time.perf_counter()
-            while (elapsed := time.perf_counter() - start) < TURN_SECONDS:
-                call()
-                count += 1
-            times.append(elapsed / count)
+            # The first spell warms the caches, and lets the last library's threads stop spinning.
+            # A slow call hardly notices either, so it is not repeated.
+            first = seconds_a_call(call)
+            times.append(first if first > SLOW_SECONDS else seconds_a_call(call))
     return [statistics.median(times) for times in turns]
 
 

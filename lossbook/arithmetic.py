@@ -22,17 +22,6 @@ def largest(array: Array) -> float:
     return flat.item(flat.argmax())
 
 
-def total_of(values: Array) -> float:
-    """Sum a vector. On a long one, `einsum` over short runs takes half the time of `sum`."""
-    if len(values) > 20_000:
-        odd = len(values) % 256
-        runs = np.einsum("ij->i", values[odd:].reshape(-1, 256))
-        total = float(np.add.reduce(runs) + np.add.reduce(values[:odd]))
-        if math.isfinite(total):  # `einsum` would not report an overflow
-            return total
-    return float(np.add.reduce(values))
-
-
 def times(weight: Array, value: Array) -> Array:
     """Multiply, with 0 · ∞ = 0: what has no weight adds nothing."""
     product = weight * value

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from lossbook import blocks
-from lossbook.arithmetic import total_of
 from lossbook.checks import Array, BadSample, require
 from lossbook.losses.batch import Batch
 from lossbook.rows import check_scores
+from lossbook.sums import as_vector, total_of
 
 if TYPE_CHECKING:
     from lossbook.losses.base import Loss
@@ -134,12 +134,12 @@ class Evaluation:
             # Each sample's share comes first, in case it is the sum that would overflow.
             if weight is not None:
                 share = (weight / self.divisor).astype(pred.dtype)
-            values = values * share
+            values = as_vector(values) * share
             total = total_of(values)
         if math.isnan(total):
-            _explain_nan(pred, target, values)
+            _explain_nan(pred, target, as_vector(values))
         if self.values is not None:
-            self.values[where] = values
+            self.values[where] = as_vector(values)
         if self.order:
             derivative = next(formula)
             if self.order == 2:

@@ -8,6 +8,7 @@ from lossbook.arithmetic import step
 from lossbook.checks import Array, store_number
 from lossbook.losses.base import Derivatives
 from lossbook.losses.kinds import ResidualLoss
+from lossbook.sums import Products
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ class Huber(ResidualLoss):
 
     def formula(self, residual: Array) -> Derivatives:
         slope = residual.clip(-self.delta, self.delta)
-        yield (-0.5 * slope + residual) * slope  # in this order, NumPy reuses one array
+        yield Products((1, slope, residual), (-0.5, slope, slope))  # slope · r − slope²/2
         yield slope
         yield step(slope == residual, residual)
 

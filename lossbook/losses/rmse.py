@@ -11,6 +11,7 @@ from lossbook.losses.base import Derivatives, Loss
 from lossbook.losses.batch import Batch
 from lossbook.losses.evaluation import Evaluation, rounded
 from lossbook.losses.kinds import ResidualLoss
+from lossbook.sums import Products
 
 SMALL_UNIT = 2.0**-24
 
@@ -60,7 +61,7 @@ class _InUnits(ResidualLoss):
 
     def formula(self, residual: Array) -> Derivatives:
         residual /= self.unit
-        yield residual * residual
+        yield Products((1, residual, residual))
         yield residual
 
 

@@ -77,6 +77,8 @@ def test_long_float32_sums_keep_their_digits():
     tenth = np.float32(0.1)
     pred = np.full(5_000_000, tenth)
     assert lb.MAE()(pred, np.zeros_like(pred)) == pytest.approx(tenth, rel=1e-6)
+    assert lb.RMSE()(pred, np.zeros_like(pred)) == pytest.approx(tenth, rel=2e-6)
+    assert lb.Huber(0.0625)(pred, np.zeros_like(pred)) == pytest.approx(0.004296875, rel=2e-6)
     logits = np.full((2, 1_000_000), -tenth, order="F")
     logits[:, 0] = 0
     exact = np.log1p(999_999 * np.exp(-float(tenth)))

@@ -88,6 +88,8 @@ CASES = {
     "residual overflows": (lb.MAE(), f32([3e38, 0]), f32([-3e38, 0]), 3e38, [0.5, 0]),
     "sum overflows": (lb.MAE(), [1e308, 1e308], [0, 0], 1e308, [0.5, 0.5]),
     "long sum overflows": (lb.MAE(), f32([1e37] * 30_000), f32([0] * 30_000), 1e37, None),
+    "long, one infinite": (lb.Huber(1), f32([INF] + [0] * 30_000), f32([0] * 30_001), INF, None),
+    "long squares overflow": (lb.RMSE(), f32([1e25] * 30_000), f32([0] * 30_000), 1e25, None),
     "logit gap overflows": (CE, f32([[3e38, -3e38], [0, 0]]), [1, 0], 3e38, None),
     "result overflows": (lb.MSE(), f32([1e30]), f32([0]), INF, [2e30]),
     "RMSE, huge": (lb.RMSE(), [1e200, -1e200], [0, 0], 1e200, [0.5, -0.5]),
