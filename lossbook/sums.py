@@ -7,7 +7,7 @@ import numpy as np
 from lossbook.checks import Array
 
 LONG = 20_000  # from here on, summing in runs takes under half the time of `sum`
-RUN = 1024  # too short to lose a digit that matters, or for BLAS to share among threads
+RUN = 256  # too short to lose a digit that matters, or for BLAS to share among threads
 
 
 class Products:

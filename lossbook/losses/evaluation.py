@@ -27,10 +27,13 @@ class Curvature(NamedTuple):
 
 
 class Evaluation:
-    """One pass over a batch, giving the value and the derivative of order 1 or 2, if asked."""
+    """One pass over a batch, giving the value and the derivative of order 1 or 2, if asked.
 
-    def __init__(self, loss: "Loss", batch: Batch, order: int) -> None:
-        self.loss, self.batch, self.order = loss, batch, order
+    The derivative is multiplied by `gain`, at no extra cost.
+    """
+
+    def __init__(self, loss: "Loss", batch: Batch, order: int, gain: float = 1.0) -> None:
+        self.loss, self.batch, self.order, self.gain = loss, batch, order, gain
         self.count = count = math.prod(batch.shape)
         self.weighs_targets = loss._weighs_targets(batch)
         self.sample_bytes = math.prod(batch.class_axis) * np.dtype(batch.working_type).itemsize
@@ -141,7 +144,7 @@ class Evaluation:
         if self.values is not None:
             self.values[where] = as_vector(values)
         if self.order:
-            derivative = next(formula)
+            derivative, share = next(formula), share * self.gain
             if self.order == 2:
                 derivative = next(formula)
             if weight is not None and pred.ndim == 2:

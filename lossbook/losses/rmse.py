@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from lossbook import blocks
 from lossbook.checks import Array
 from lossbook.losses.base import Derivatives, Loss
 from lossbook.losses.batch import Batch
@@ -13,7 +14,7 @@ from lossbook.losses.evaluation import Evaluation, rounded
 from lossbook.losses.kinds import ResidualLoss
 from lossbook.sums import Products
 
-SMALL_UNIT = 2.0**-24
+GAIN = 2.0**24
 
 
 @dataclass(frozen=True)
@@ -38,11 +39,11 @@ class RMSE(Loss):
                 f'RMSE is the root of a mean, so reduction must be "mean", but is '
                 f"{batch.reduction!r}. Use MSE for a sum or for each sample."
             )
-        # The slope is r/RMSE. One pass finds r/unit, which for most data is safe to scale down.
-        root, gradient = _measure(batch, order, SMALL_UNIT)
-        if SMALL_UNIT <= root <= 1 / SMALL_UNIT:
+        # The slope is r/RMSE. One pass finds GAIN · r, which for most data is safe to scale down.
+        root, gradient = _measure(batch, order, 1.0, GAIN)
+        if 1 / GAIN <= root <= GAIN:
             if order:
-                gradient *= SMALL_UNIT / root
+                _scale(gradient.reshape(-1), 1 / (GAIN * root))
         else:
             root = _extreme_root(batch)
             if order and root == math.inf:
@@ -60,15 +61,23 @@ class _InUnits(ResidualLoss):
     unit: float
 
     def formula(self, residual: Array) -> Derivatives:
-        residual /= self.unit
+        if self.unit != 1:
+            residual /= self.unit
         yield Products((1, residual, residual))
         yield residual
 
 
-def _measure(batch: Batch, order: int, unit: float) -> tuple[float, Any]:
-    """Give the RMSE and, if asked, its gradient times RMSE/unit."""
-    mean_square, gradient = Evaluation(_InUnits(unit), batch, order).unrounded()
+def _measure(batch: Batch, order: int, unit: float, gain: float = 1.0) -> tuple[float, Any]:
+    """Give the RMSE and, if asked, its gradient times gain · RMSE/unit."""
+    mean_square, gradient = Evaluation(_InUnits(unit), batch, order, gain).unrounded()
     return math.sqrt(mean_square) * unit, gradient
+
+
+def _scale(vector: Array, factor: float) -> None:
+    def work(block: blocks.Block) -> None:
+        vector[block.start : block.stop] *= factor
+
+    blocks.run(work, vector.shape, vector.itemsize, temporaries=1)
 
 
 def _extreme_root(batch: Batch) -> float:
