@@ -106,8 +106,13 @@ class Loss:
         """Give the value and the derivative of the given order."""
         return Evaluation(self, batch, order).results()
 
-    def _derivatives(self, pred: Array, target: Array, batch: Batch) -> Derivatives:
-        """Check one block of samples, and apply the formula to it."""
+    def _derivatives(
+        self, pred: Array, target: Array, batch: Batch, spare: Array | None
+    ) -> Derivatives:
+        """Check one block of samples, and apply the formula to it.
+
+        `spare` is where the derivative will go. Working in it first keeps less in the cache.
+        """
         raise NotImplementedError
 
     def _weighs_targets(self, batch: Batch) -> bool:

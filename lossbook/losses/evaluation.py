@@ -128,7 +128,9 @@ class Evaluation:
         """Run the formula on samples that all count, and store the results at `where`."""
         if target.ndim == pred.ndim:
             target = blocks.arrange(target, pred.dtype)
-        formula = self.loss._derivatives(pred, target, self.batch)
+        output = self.derivative[where] if self.order and isinstance(where, slice) else None
+        spare = output if output is not None and output.dtype == pred.dtype else None
+        formula = self.loss._derivatives(pred, target, self.batch, spare)
         values = next(formula)
         share: Any = 1 / self.divisor
         if weight is None and pred.dtype == self.batch.working_type:
@@ -151,8 +153,8 @@ class Evaluation:
                 share = share[:, None]
             if isinstance(derivative, Curvature):
                 _write_matrices(derivative, share, self.derivative, where)
-            elif isinstance(where, slice):
-                np.multiply(derivative, share, out=self.derivative[where])
+            elif output is not None:
+                np.multiply(derivative, share, out=output)
             else:
                 self.derivative[where] = derivative * share
         return total

@@ -23,8 +23,10 @@ class ResidualLoss(Loss):
         """Yield the loss of each residual, then its slope, then its curvature."""
         raise NotImplementedError
 
-    def _derivatives(self, pred: Array, target: Array, batch: Batch) -> Derivatives:
-        return self.formula(pred - target)
+    def _derivatives(
+        self, pred: Array, target: Array, batch: Batch, spare: Array | None
+    ) -> Derivatives:
+        return self.formula(np.subtract(pred, target, out=spare))
 
 
 class MarginLoss(Loss):
@@ -34,7 +36,9 @@ class MarginLoss(Loss):
         """Yield the loss of each margin, then its slope, then its curvature."""
         raise NotImplementedError
 
-    def _derivatives(self, pred: Array, target: Array, batch: Batch) -> Derivatives:
+    def _derivatives(
+        self, pred: Array, target: Array, batch: Batch, spare: Array | None
+    ) -> Derivatives:
         lowest = smallest(target)
         signs = target if lowest < 0 else 2 * target - 1
         rule = "labels are 0 and 1, or −1 and +1, and the two styles cannot be mixed"
@@ -71,7 +75,9 @@ class BinaryLoss(ProbabilityLoss):
         """Yield each sample's loss, then its slope and its curvature in the probability."""
         raise NotImplementedError
 
-    def _derivatives(self, pred: Array, target: Array, batch: Batch) -> Derivatives:
+    def _derivatives(
+        self, pred: Array, target: Array, batch: Batch, spare: Array | None
+    ) -> Derivatives:
         _check_unit_interval("target", target, ". For labels −1 and +1, pass (target + 1) / 2")
         if self.from_logits:
             return self.of_logits(pred, target)
@@ -97,7 +103,9 @@ class ClassLoss(Loss):
         """Yield each row's loss, then its gradient, then its curvature."""
         raise NotImplementedError
 
-    def _derivatives(self, pred: Array, target: Array, batch: Batch) -> Derivatives:
+    def _derivatives(
+        self, pred: Array, target: Array, batch: Batch, spare: Array | None
+    ) -> Derivatives:
         if isinstance(self, ProbabilityLoss) and not self.from_logits:
             check_distributions("pred", pred, PASS_LOGITS)
         if target.ndim == 1:
