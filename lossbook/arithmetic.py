@@ -1,6 +1,6 @@
 """Elementwise operations that follow the conventions of probability, such as 0 · log 0 = 0.
 
-They expect NumPy's warnings to be off, as they are inside `blocks.run`.
+They expect NumPy's warnings to be off, as they are inside `overflow.widening`.
 """
 
 import math
@@ -46,6 +46,11 @@ def log_ratio(top: Array, bottom: Array, difference: Array) -> Array:
     """
     size = np.log1p(ratio(np.abs(difference), np.minimum(top, bottom)))
     return np.copysign(size, difference)
+
+
+def sign(values: Array) -> Array:
+    """Give −1, 0 or 1, and 0 for NaN. `np.sign` takes twice as long."""
+    return np.subtract(values > 0, values < 0, dtype=np.int8).astype(values.dtype)
 
 
 def step(condition: Array, like: Array) -> Array:

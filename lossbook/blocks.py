@@ -1,27 +1,23 @@
 """Cutting arrays into blocks of samples that stay in cache, and running them on threads.
 
-The cuts depend on the shape and type alone. So neither the memory layout nor the number of
-threads can change a result.
+The cuts depend on the formula, the shape and the type alone. So neither the memory layout nor
+the number of threads can change a result.
 """
 
+import itertools
 import math
-import os
-import threading
 from collections.abc import Callable
-from contextlib import suppress
-from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from lossbook import threads
 from lossbook.checks import Array
 
-if TYPE_CHECKING:
-    from concurrent.futures import ThreadPoolExecutor
-
-BLOCK_BYTES = 2**20  # with smaller blocks, threads mostly wait for the interpreter lock
 SCRATCH_BYTES = 28_000_000  # for the temporary arrays of all threads together
-BLOCKS_PER_THREAD = 2  # less work than this does not repay waking a thread
+THREAD_BYTES = SCRATCH_BYTES // 3  # so a formula with more temporaries gets smaller blocks
+BLOCK_BYTES = 2**21  # with small blocks, threads mostly wait for the interpreter lock
+INPUTS = 2  # arrays that `arrange` may have to copy
 SHORT_ROW = 48
 
 # Once glibc has freed an array this large, it reuses the memory of smaller ones. Until then it
@@ -40,6 +36,12 @@ class Block(NamedTuple):
     stop: int
 
 
+def sample_bytes(class_axis: tuple[int, ...], dtype: Any) -> int:
+    """Give what one sample adds to a temporary array, and to the sums and labels kept beside it."""
+    size = np.dtype(dtype).itemsize
+    return (class_axis[0] + 2) * size + 8 if class_axis else size
+
+
 def cut(shape: tuple[int, ...], room: int) -> list[Block]:
     """Cut samples arranged in `shape` into blocks of at most `room` samples."""
     count = math.prod(shape)
@@ -48,8 +50,9 @@ def cut(shape: tuple[int, ...], room: int) -> list[Block]:
     axis = next(axis for axis in range(len(shape)) if math.prod(shape[axis + 1 :]) <= room)
     length, inner = shape[axis], math.prod(shape[axis + 1 :])
     pieces = math.ceil(length / (room // inner))
+    pieces = min(pieces + pieces % 2, length)  # an even number keeps two threads busy to the end
     blocks, start = [], 0
-    for outer in np.ndindex(shape[:axis]):
+    for outer in itertools.product(*map(range, shape[:axis])):
         for piece in range(pieces):
             first, last = length * piece // pieces, length * (piece + 1) // pieces
             stop = start + (last - first) * inner
@@ -72,80 +75,32 @@ def arrange(samples: Array, dtype: Any) -> Array:
     return np.asarray(samples, dtype, "F" if short_rows else "C")
 
 
-def thread_limit() -> int:
-    """Give the number of threads allowed by the processor and by OMP_NUM_THREADS."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    asked = os.environ.get("OMP_NUM_THREADS", "").split(",")[0].strip()
-    return int(asked) if asked.isdecimal() and int(asked) > 0 else cores or 1
+def store(samples: Array, factor: Any, output: Array) -> None:
+    """Write factor · samples to `output`, whose rows are contiguous."""
+    if samples.ndim == 2 and len(samples) > SHORT_ROW and not samples.flags.c_contiguous:
+        np.multiply(samples.T, np.transpose(factor), out=output.T, order="C")  # long inner loops
+    elif samples is not output or type(factor) is not float or factor != 1:
+        np.multiply(samples, factor, out=output)
 
 
-@cache
-def _pool(process: int) -> "ThreadPoolExecutor":
-    """Give this process's threads. A forked child has none of its parent's, so it gets its own."""
-    from concurrent.futures import ThreadPoolExecutor  # slow to import, and seldom needed
-
-    return ThreadPoolExecutor(thread_name_prefix="lossbook")
+def affordable(block_bytes: int, temporaries: int) -> int:
+    """Give how many such blocks can be worked on at once, within the memory budget."""
+    return SCRATCH_BYTES // (block_bytes * (temporaries + INPUTS))
 
 
-# Formulas pass through log 0 and exp(-1000) on purpose. Only overflow is news: see `widening`.
-_quiet = np.errstate(all="ignore", over="raise")
-
-
-@_quiet
 def run(
     work: Callable[[Block], Result], shape: tuple[int, ...], sample_bytes: int, temporaries: int
 ) -> list[Result]:
     """Call `work` on every block, and give the results in order, or raise the first error.
 
-    `work` holds at most `temporaries` arrays of a block's size at once.
+    `work` holds at most `temporaries` arrays of a block's size at once, beside its inputs.
     """
-    room = min(BLOCK_BYTES, SCRATCH_BYTES // (2 * temporaries)) // sample_bytes or 1
+    room = min(BLOCK_BYTES, THREAD_BYTES // temporaries) // sample_bytes or 1
+    count = math.prod(shape)
+    if count <= room:
+        return [work(Block(..., 0, count))] if count else []
     blocks = cut(shape, room)
-    if len(blocks) < 2 * BLOCKS_PER_THREAD:
+    at_once = affordable(room * sample_bytes, temporaries)
+    if at_once < 2 or count * sample_bytes <= BLOCK_BYTES:  # too little to wake one for
         return [work(block) for block in blocks]
-    results: list[Any] = [None] * len(blocks)
-    errors: dict[int, BaseException] = {}
-    waiting, lock = enumerate(blocks), threading.Lock()
-
-    @_quiet
-    def take_blocks() -> None:
-        while not errors:
-            with lock:
-                number, block = next(waiting, (0, None))
-            if block is None:
-                return
-            try:
-                results[number] = work(block)
-            except BaseException as error:
-                errors[number] = error
-
-    affordable = SCRATCH_BYTES // (room * sample_bytes * temporaries)
-    count = min(thread_limit(), len(blocks) // BLOCKS_PER_THREAD, affordable)
-    helpers = []
-    with suppress(RuntimeError):  # while Python is exiting, the pool takes no more work
-        for _ in range(count - 1):
-            helpers.append(_pool(os.getpid()).submit(take_blocks))
-    take_blocks()
-    for helper in helpers:
-        if not helper.cancel():  # it may still be queued behind another caller's
-            helper.result()
-    if errors:
-        raise errors[min(errors)]
-    return results
-
-
-def widening(
-    compute: Callable[[Any], Result],
-    dtype: Any,
-    *,
-    at_once: bool = False,
-    on_underflow: bool = False,
-) -> Result:
-    """Call `compute(dtype)`; if a step overflows, call it again with a type of wider range."""
-    if not at_once:
-        try:
-            return (np.errstate(under="raise")(compute) if on_underflow else compute)(dtype)
-        except FloatingPointError:
-            pass
-    with np.errstate(over="ignore"):
-        return compute(np.float64 if dtype == np.float32 else np.longdouble)
+    return threads.share_out(work, blocks, min(threads.limit(), at_once))

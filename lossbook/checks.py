@@ -68,7 +68,10 @@ def as_number(
         value = value.item()
     if isinstance(value, bool) or not isinstance(value, Real):
         raise TypeError(f"{name} must be one real number, but is {value!r:.60}.")
-    number = float(value)
+    try:
+        number = float(value)
+    except OverflowError:
+        number = -math.inf if value < 0 else math.inf
     if not (math.isfinite(number) and (low < number < high if strict else low <= number <= high)):
         if high == math.inf:
             rule = f"finite and {'above' if strict else 'at least'} {low:g}"

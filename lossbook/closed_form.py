@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lossbook.checks import Array, as_finite_array, as_number, result_type
+from lossbook.checks import Array, as_finite_array, as_number, as_real_array, result_type
 from lossbook.penalties import soft_threshold
 
 MATRIX_TOLERANCE = 1e-5  # lets a Hessian computed in float32 count as symmetric and convex
@@ -33,7 +33,7 @@ def l1_closed_form(w0: ArrayLike, hessian: ArrayLike, alpha: float) -> Array:
         "L1 has no closed form for a full matrix: use lossbook.linear.fit, or pass "
         "np.diag(hessian) to ignore the coupling between weights."
     )
-    diagonal = _diagonal(hessian, w0, mend)
+    diagonal = _diagonal(as_real_array("hessian", hessian), w0, mend)
     threshold = alpha / diagonal if alpha else 0.0
     return soft_threshold(w0.astype(np.float64), threshold).astype(result_type(w0))
 
@@ -59,7 +59,7 @@ def l2_closed_form(w0: ArrayLike, hessian: ArrayLike, alpha: float) -> Array:
     [0.5, 0.5]
     """
     w0, alpha = as_finite_array("w0", w0), as_number("alpha", alpha)
-    hessian = as_finite_array("hessian", hessian)
+    hessian = as_real_array("hessian", hessian)
     if hessian.shape == (w0.size, w0.size):
         matrix = _convex_matrix(hessian)
         shrunk = _solve_shrinkage(matrix, w0.ravel(), alpha).reshape(w0.shape) if alpha else w0
@@ -69,8 +69,8 @@ def l2_closed_form(w0: ArrayLike, hessian: ArrayLike, alpha: float) -> Array:
     return shrunk.astype(result_type(w0))
 
 
-def _diagonal(hessian: ArrayLike, w0: Array, mend: str) -> Array:
-    shape = as_finite_array("hessian", hessian).shape
+def _diagonal(hessian: Array, w0: Array, mend: str) -> Array:
+    shape = hessian.shape
     if shape not in (w0.shape, ()):
         raise ValueError(
             f"hessian has shape {shape}, but its diagonal has the shape of w0, {w0.shape}. {mend}"
@@ -80,7 +80,7 @@ def _diagonal(hessian: ArrayLike, w0: Array, mend: str) -> Array:
 
 
 def _convex_matrix(hessian: Array) -> Array:
-    matrix = hessian.astype(np.float64)
+    matrix = as_finite_array("hessian", hessian).astype(np.float64)
     scale = np.sqrt(np.abs(np.diag(matrix)))
     scale[scale == 0] = scale.max(initial=0) or 1
     unit = matrix / scale / scale[:, None]

@@ -7,10 +7,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lossbook import blocks
-from lossbook.arithmetic import largest, smallest, times
+from lossbook import blocks, long_rows
+from lossbook.arithmetic import largest, smallest
 from lossbook.checks import Array, BadSample, as_real_array, result_type
-from lossbook.rows import Labels, check_distributions, check_scores, row_max, row_sum
+from lossbook.overflow import widening
+from lossbook.rows import (
+    Labels,
+    check_distributions,
+    check_scores,
+    row_max,
+    row_sum,
+    weighted_row_sum,
+)
+
+TEMPORARIES = 3  # see `blocks.run`
 
 
 def subtract_peak(logits: Array, name: str) -> Array:
@@ -24,22 +34,20 @@ def subtract_peak(logits: Array, name: str) -> Array:
 
 
 class Softmax:
-    """The softmax of a block of rows, with one class of each row, the pivot, summed apart.
+    """The softmax of a block of rows, with each row's likeliest class, the pivot, summed apart.
 
-    When a class has nearly all the probability, 1 + (the others) rounds the others away. With
-    that class as the pivot they survive. It is the class of the largest logit unless given.
+    When that class has nearly all the probability, 1 + (the others) rounds the others away.
     """
 
-    def __init__(self, logits: Array, pivot: Labels | None = None, name: str = "pred") -> None:
+    def __init__(self, logits: Array, name: str = "pred") -> None:
         self.shifted = subtract_peak(logits, name)
-        self.pivot = pivot or Labels.of_largest(self.shifted)
+        self.pivot = Labels.of_largest(self.shifted)
         exps = np.exp(self.shifted)
-        own = self.pivot.pick(exps)
         self.pivot.put(exps, 0)
         others = row_sum(exps)
-        self.pivot.put(exps, own)
-        total = own + others
-        self.log_total = np.log1p(others + (own - 1))
+        self.pivot.put(exps, 1)
+        self.log_total = np.log1p(others)
+        total = 1 + others
         self.beside_pivot = others / total  # 1 − p at the pivot, without the subtraction
         exps /= total[:, None]
         self.probabilities = exps
@@ -100,7 +108,7 @@ def entropy(p: ArrayLike) -> Array:
 
     def formula(rows: Array) -> Array:
         check_distributions("p", rows)
-        return 0 - row_sum(times(rows, np.log(rows)))
+        return 0 - weighted_row_sum(rows, np.log(rows))
 
     return _map_rows("p", p, formula, per_class=False)
 
@@ -115,15 +123,18 @@ def _map_rows(
     tail = array.shape[-1:] if per_class else ()
     result = np.empty((math.prod(shape), *tail), dtype)
 
-    def work(block: blocks.Block) -> None:
-        def compute(working: Any) -> None:
-            rows = blocks.arrange(blocks.read(array, block, len(shape)), working)
-            result[block.start : block.stop] = formula(rows)
+    def compute(working: Any) -> None:
+        size = blocks.sample_bytes(array.shape[-1:], working)
+        arrange = long_rows.arranger(size, TEMPORARIES)
 
-        try:
-            blocks.widening(compute, dtype)
-        except BadSample as bad:
-            raise bad.located(block.start + bad.row, shape) from None
+        def work(block: blocks.Block) -> None:
+            rows = arrange(blocks.read(array, block, len(shape)), working)
+            try:
+                blocks.store(formula(rows), 1.0, result[block.start : block.stop])
+            except BadSample as bad:
+                raise bad.located(block.start + bad.row, shape) from None
 
-    blocks.run(work, shape, array.shape[-1] * result.itemsize, temporaries=13)
+        blocks.run(work, shape, size, TEMPORARIES)
+
+    widening(compute, dtype)
     return result.reshape(shape + tail)[()]

@@ -1,12 +1,22 @@
 """Penalties on the size of a model's weights."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lossbook.checks import Array, as_finite_array, as_number, result_type, store_number
+from lossbook import blocks
+from lossbook.checks import (
+    Array,
+    BadSample,
+    as_number,
+    as_real_array,
+    require,
+    result_type,
+    store_number,
+)
 
 
 def soft_threshold(w: Array, threshold: Array | float) -> Array:
@@ -27,29 +37,47 @@ class Penalty:
     @np.errstate(all="ignore")
     def __call__(self, w: ArrayLike) -> np.floating:
         """Give the penalty on the weights `w`."""
-        weights, dtype = _read(w)
-        size = np.abs(weights)
-        # Scaling before squaring keeps a small l2 times a huge w² in range.
-        return dtype(np.sum((self.l1 + self.l2 * size) * size))
+        w = as_real_array("w", w)
 
-    @np.errstate(all="ignore")
+        def total(weights: Array, _: slice) -> Any:
+            size = np.abs(weights)
+            # Scaling before squaring keeps a small l2 times a huge w² in range.
+            return np.add.reduce((self.l1 + self.l2 * size) * size)
+
+        return result_type(w)(sum(_by_blocks(total, w)))
+
     def grad(self, w: ArrayLike) -> Array:
         """Give the gradient; at a weight of 0 that is 0, the subgradient nearest 0."""
-        weights, dtype = _read(w)
-        return (self.l1 * np.sign(weights) + 2 * (self.l2 * weights)).astype(dtype, copy=False)
+        return _each_weight(lambda w: self.l1 * np.sign(w) + 2 * (self.l2 * w), w)
 
-    @np.errstate(all="ignore")
     def prox(self, w: ArrayLike, step: float) -> Array:
         """Give the v that minimises ½‖v − w‖² + step · penalty(v)."""
-        weights, dtype = _read(w)
         step = as_number("step", step)
-        shrunk = soft_threshold(weights, step * self.l1) / (1 + 2 * step * self.l2)
-        return shrunk.astype(dtype, copy=False)
+        return _each_weight(
+            lambda w: soft_threshold(w, step * self.l1) / (1 + 2 * step * self.l2), w
+        )
 
 
-def _read(w: ArrayLike) -> tuple[Array, type[np.floating]]:
-    weights = as_finite_array("w", w)
-    return np.asarray(weights, np.float64, "C"), result_type(weights)
+def _by_blocks(visit: Callable[[Array, slice], Any], w: Array) -> list[Any]:
+    """Call `visit` on each block of the weights, in float64, and on its place among them."""
+
+    def work(block: blocks.Block) -> Any:
+        weights = blocks.arrange(blocks.read(w, block, w.ndim), np.float64)
+        try:
+            require(np.isfinite(weights), "w", weights, "must be finite")
+        except BadSample as bad:
+            raise bad.located(block.start + bad.row, w.shape) from None
+        return visit(weights, slice(block.start, block.stop))
+
+    return blocks.run(work, w.shape, sample_bytes=8, temporaries=4)
+
+
+@np.errstate(all="ignore")
+def _each_weight(formula: Callable[[Array], Array], w: ArrayLike) -> Array:
+    w = as_real_array("w", w)
+    result = np.empty(w.size, result_type(w))
+    _by_blocks(lambda weights, place: np.copyto(result[place], formula(weights)), w)
+    return result.reshape(w.shape)[()]
 
 
 @dataclass(frozen=True)

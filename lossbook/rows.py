@@ -1,9 +1,12 @@
 """Blocks with one row a sample and one column a class: labels, and checks on rows."""
 
+import math
+
 import numpy as np
 
-from lossbook.arithmetic import largest, smallest
+from lossbook.arithmetic import largest, smallest, times
 from lossbook.checks import Array, BadSample, require
+from lossbook.sums import dot
 
 ALMOST_ONE = 1 + 1e-6  # the most that rounding makes of a probability of 1
 SUM_TOLERANCE = 1e-4  # a float32 softmax over a large vocabulary stays well within this
@@ -14,9 +17,10 @@ class Labels:
     """One class in each row, for reading and writing that entry of arrays laid out as `like`."""
 
     def __init__(self, classes: Array, like: Array) -> None:
+        self.classes, self._by_rows = classes, like.flags.c_contiguous
         count, width = like.shape
         # One flat index is several times faster than a row index and a column index.
-        if like.flags.c_contiguous:
+        if self._by_rows:
             self._flat = np.arange(0, count * width, width) + classes
         else:
             self._flat = np.arange(count) + classes * count
@@ -24,12 +28,16 @@ class Labels:
     @classmethod
     def of_largest(cls, rows: Array) -> "Labels":
         """Label each row with the class of its largest entry."""
-        if rows.flags.c_contiguous:
+        if rows.flags.c_contiguous or len(rows) == 1:
             return cls(rows.argmax(axis=1), rows)
         # Across short rows `argmax` is slow, and `max` is not.
         numbers = np.arange(rows.shape[1], dtype=np.min_scalar_type(rows.shape[1]))
         marked = (rows == row_max(rows)[:, None]) * numbers
         return cls(row_max(marked).astype(np.intp), rows)
+
+    def laid_out_as(self, like: Array) -> "Labels":
+        """Give the same labels for arrays of another layout."""
+        return self if like.flags.c_contiguous == self._by_rows else Labels(self.classes, like)
 
     def pick(self, rows: Array) -> Array:
         """Give the labelled entry of each row."""
@@ -48,7 +56,13 @@ class Labels:
 
 def row_sum(rows: Array) -> Array:
     """Sum over the classes."""
-    return np.add.reduce(rows, 1)
+    return dot(rows)
+
+
+def weighted_row_sum(weight: Array, value: Array) -> Array:
+    """Sum weight · value over the classes, with 0 · ∞ = 0."""
+    sums = dot(weight, value)
+    return row_sum(times(weight, value)) if math.isnan(largest(sums)) else sums
 
 
 def row_max(rows: Array) -> Array:

@@ -1,47 +1,105 @@
-"""Fast sums of long vectors."""
+"""Fast sums along the last axis, which keep their digits however long it is."""
 
 import math
+from functools import cache
 
 import numpy as np
 
+from lossbook.arithmetic import largest
 from lossbook.checks import Array
 
-LONG = 20_000  # from here on, summing in runs takes under half the time of `sum`
 RUN = 256  # too short to lose a digit that matters, or for BLAS to share among threads
 
 
-class Products:
-    """The vector Σ factor · left · right, left unmultiplied: its total needs no new array."""
+@cache
+def _ones(dtype: np.dtype) -> Array:
+    return np.ones(RUN, dtype)
 
-    def __init__(self, *terms: tuple[float, Array, Array]) -> None:
+
+def dot(left: Array, right: Array | None = None) -> Array:
+    """Sum left · right, or `left` alone, without storing the products."""
+    if not left.flags.c_contiguous:
+        return np.add.reduce(left if right is None else left * right, -1)
+    return _dot_in_runs(left, right)
+
+
+def _dot_in_runs(left: Array, right: Array | None) -> Array:
+    *rows, length = left.shape
+    if length <= RUN:
+        right = _ones(left.dtype)[:length] if right is None else right
+        return np.vecdot(left, right) if rows else left.dot(right)
+    whole, runs = length - length % RUN, (*rows, -1, RUN)
+    other = _ones(left.dtype) if right is None else right[..., :whole].reshape(runs)
+    total = np.add.reduce(np.vecdot(left[..., :whole].reshape(runs), other), -1)
+    if whole < length:
+        total += _dot_in_runs(left[..., whole:], None if right is None else right[..., whole:])
+    return total
+
+
+Term = tuple[float, Array, Array | None]
+
+
+class Products:
+    """A sum of terms factor · left · right, left unmultiplied: its total needs no new array."""
+
+    __slots__ = ("terms",)
+    __array_ufunc__ = None  # so that array + products comes here
+
+    def __init__(self, terms: list[Term]) -> None:
         self.terms = terms
 
-    def multiply_out(self) -> Array:
-        """Give the vector itself."""
-        first, *rest = (a * b if factor == 1 else factor * a * b for factor, a, b in self.terms)
-        return sum(rest, first)
+    def __add__(self, other: "Products | Array") -> "Products":
+        return Products(self.terms + terms_of(other))
+
+    __radd__ = __add__
+
+    def __rmul__(self, number: float) -> "Products":
+        return Products([(number * factor, left, right) for factor, left, right in self.terms])
+
+    def __neg__(self) -> "Products":
+        return -1 * self
+
+    def __sub__(self, other: "Products") -> "Products":
+        return self + -other
 
 
-def as_vector(values: Array | Products) -> Array:
+def product(left: Array, right: Array) -> Products:
+    """Give left · right, with 0 · ∞ = 0, and put off the multiplication."""
+    return Products([(1, left, right)])
+
+
+def terms_of(values: Array | Products) -> list[Term]:
+    """Give the terms whose sum is `values`."""
+    return values.terms if isinstance(values, Products) else [(1, values, None)]
+
+
+def multiplied(values: Array | Products) -> Array:
     """Give the values as an array."""
-    return values.multiply_out() if isinstance(values, Products) else values
+    if not isinstance(values, Products):
+        return values
+    first, *rest = values.terms
+    result = _multiply(*first)
+    for term in rest:
+        result += _multiply(*term)
+    return result
+
+
+def _multiply(factor: float, left: Array, right: Array | None) -> Array:
+    if right is None:
+        return factor * left
+    term = left * right
+    if math.isnan(largest(term)):
+        term[(left == 0) & np.isinf(right)] = 0
+    if factor != 1:
+        term *= factor
+    term += 0.0  # turns -0.0 into 0.0
+    return term
 
 
 def total_of(values: Array | Products) -> float:
-    """Add up the values."""
-    terms = values.terms if isinstance(values, Products) else [(1.0, values)]
-    if len(terms[0][1]) > LONG:
-        total = sum(factor * _sum_in_runs(vectors) for factor, *vectors in terms)
-        if math.isfinite(total):  # `einsum` would not report an overflow
-            return total
-    return float(np.add.reduce(as_vector(values)))
-
-
-def _sum_in_runs(vectors: list[Array]) -> float:
-    """Sum one vector, or the product of two."""
-    if odd := len(vectors[0]) % RUN:
-        parts = [vector[:odd] for vector in vectors], [vector[odd:] for vector in vectors]
-        return float(np.add.reduce(math.prod(parts[0]))) + _sum_in_runs(parts[1])
-    runs = [vector.reshape(-1, RUN) for vector in vectors]
-    sums = np.einsum("ij->i", *runs) if len(runs) == 1 else np.vecdot(*runs)
-    return float(np.add.reduce(sums))
+    """Add up a vector."""
+    total = 0.0
+    for factor, left, right in terms_of(values):
+        total += factor * float(_dot_in_runs(left, right))
+    # A sum of terms can be ∞ − ∞ or hold 0 · ∞, and `dot` may not report an overflow.
+    return total if math.isfinite(total) else float(np.add.reduce(multiplied(values)))

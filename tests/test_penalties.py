@@ -87,7 +87,7 @@ def test_flat_directions(closed_form):
     [
         (lambda: lb.L1(-1), "alpha must be finite and at least 0"),
         (lambda: lb.ElasticNet(1, np.nan), "l2"),
-        (lambda: lb.L2(1)([0, np.nan]), r"w\[1\] is nan"),
+        (lambda: lb.L2(1)([0, np.nan]), r"w\[1\] is NaN"),
         (lambda: lb.L1(1).prox([1], -1), "step"),
         (lambda: lb.l1_closed_form([1, 2], np.eye(2), 1), "no closed form for a full matrix"),
         (lambda: lb.l1_closed_form([1, 2], [1, -1], 1), r"hessian\[1\] is -1"),

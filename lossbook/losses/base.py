@@ -1,6 +1,7 @@
 """What every loss offers: a value, a gradient and a Hessian."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -44,7 +45,7 @@ class Loss:
 
     _has_classes: ClassVar[bool] = False
     _has_labels: ClassVar[bool] = True
-    _temporaries: ClassVar[int] = 13  # arrays that the formula holds at once; see `blocks.run`
+    _arrays: ClassVar[int] = 12  # see `_temporaries`
 
     def __call__(
         self,
@@ -94,10 +95,11 @@ class Loss:
         self, pred: ArrayLike, target: ArrayLike, sample_weight: ArrayLike | None, reduction: str
     ) -> Batch:
         batch = Batch(pred, target, sample_weight, reduction, self._has_classes, self._has_labels)
-        if self._needs_float64():
+        if self._needs_float64:
             batch.working_type = np.float64
         return batch
 
+    @cached_property
     def _needs_float64(self) -> bool:
         """Say whether a parameter is beyond what float32 arithmetic can carry."""
         return any(type(value) is float and 0 < value < 1e-20 for value in vars(self).values())
@@ -114,6 +116,10 @@ class Loss:
         `spare` is where the derivative will go. Working in it first keeps less in the cache.
         """
         raise NotImplementedError
+
+    def _temporaries(self, batch: Batch) -> int:
+        """Give the most arrays of a block's size that the formula holds at once."""
+        return self._arrays
 
     def _weighs_targets(self, batch: Batch) -> bool:
         """Say whether some targets are ignored or count for more than others."""

@@ -1,14 +1,17 @@
 """Losses for the probability of one event."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from lossbook.arithmetic import ratio, step, times
+from lossbook.arithmetic import largest, ratio, step, times
 from lossbook.checks import Array, store_number
 from lossbook.losses.base import Derivatives
 from lossbook.losses.kinds import BinaryLoss
+from lossbook.sums import product
+
+SAFE_EXPONENT = 80  # exp of this fits in float32
 
 
 @dataclass(frozen=True)
@@ -25,23 +28,53 @@ class BinaryCrossEntropy(BinaryLoss):
     1000.0
     """
 
+    _arrays = 8
+
+    def against_probabilities(self, pred: Array, target: Array) -> Derivatives:
+        return (self.of_logits if self.from_logits else self.of_probabilities)(pred, target)
+
     def of_logits(self, logit: Array, target: Array) -> Derivatives:
         # Start from the likelier outcome. The odds against it are at most 1, so nothing
         # overflows, and both terms of the loss are positive, so nothing cancels.
         likelier = step(logit > 0, logit)
         odds = np.exp(-np.abs(logit))
         miss = likelier - target
-        yield np.log1p(odds) + times(miss, logit)
+        yield np.log1p(odds) + product(miss, logit)
         doubt = odds / (1 + odds)
         yield miss + (1 - 2 * likelier) * doubt
         yield doubt * (1 - doubt)
 
     def of_probabilities(self, p: Array, target: Array) -> Derivatives:
         other = 1 - target
-        yield 0 - (times(target, np.log(p)) + times(other, np.log1p(-p)))
+        yield -product(target, np.log(p)) - product(other, np.log1p(-p))
         up, down = ratio(target, p), ratio(other, 1 - p)
         yield down - up
         yield ratio(up, p) + ratio(down, 1 - p)
+
+    def of_logits_and_labels(self, logit: Array, label: Array) -> Derivatives:
+        # With a label, the loss is log(1 + the odds against it), which is half the work.
+        away = 1 - 2 * label
+        log_odds = away * logit
+        if not largest(log_odds) < SAFE_EXPONENT:
+            yield from self.of_logits(logit, label)
+            return
+        odds = np.exp(log_odds, out=log_odds)
+        yield np.log1p(odds)
+        total = 1 + odds
+        wrong = np.divide(odds, total, out=odds)
+        yield np.multiply(away, wrong, out=away)
+        yield wrong / total
+
+    def of_probabilities_and_labels(self, p: Array, label: Array) -> Derivatives:
+        right, wrong = chances(p, label)
+        yield np.log1p(wrong / right)
+        yield (1 - 2 * label) / right
+        yield 1 / right / right
+
+
+def chances(p: Array, label: Array) -> tuple[Array, Array]:
+    """Give the probability of the label, and of its opposite. A small one keeps its digits."""
+    return np.abs(label - 1 + p), np.abs(label - p)
 
 
 @dataclass(frozen=True)
@@ -70,7 +103,7 @@ class Focal(BinaryLoss):
     gamma: float = 2.0
     alpha: float | None = None
 
-    _temporaries = 36
+    _arrays = 32
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -78,11 +111,20 @@ class Focal(BinaryLoss):
         if self.alpha is not None:
             store_number(self, "alpha", 0, 1)
 
-    def of_logits(self, logit: Array, target: Array) -> Derivatives:
-        return self._weigh_labels(self.of_logits_and_labels, logit, target)
+    def against_labels(self, pred: Array, label: Array) -> Derivatives:
+        terms = super().against_labels(pred, label)
+        if self.alpha is None:
+            return terms
+        weight = self.alpha * label + (1 - self.alpha) * (1 - label)
+        return (times(weight, term) for term in terms)
 
-    def of_probabilities(self, p: Array, target: Array) -> Derivatives:
-        return self._weigh_labels(self.of_probabilities_and_labels, p, target)
+    def against_probabilities(self, pred: Array, target: Array) -> Derivatives:
+        positive, negative = target, 1 - target
+        if self.alpha is not None:
+            positive, negative = self.alpha * positive, (1 - self.alpha) * negative
+        ones, unweighted = np.ones_like(target), super().against_labels
+        terms = zip(unweighted(pred, ones), unweighted(pred, 0 * ones), strict=True)
+        return (times(positive, one) + times(negative, zero) for one, zero in terms)
 
     def of_logits_and_labels(self, logit: Array, label: Array) -> Derivatives:
         signs, gamma = 2 * label - 1, self.gamma
@@ -99,32 +141,16 @@ class Focal(BinaryLoss):
         yield discount * (focus * (gamma * right - wrong) + (2 * gamma + 1) * right * wrong)
 
     def of_probabilities_and_labels(self, p: Array, label: Array) -> Derivatives:
-        other, gamma = 1 - label, self.gamma
-        right, wrong = np.abs(other - p), np.abs(label - p)
+        (right, wrong), gamma = chances(p, label), self.gamma
         surprise = np.log1p(wrong / right)  # −log(right), keeping its digits at both ends
         discount = wrong**gamma
         yield discount * surprise
         # surprise/wrong is at least 1, and tends to 1 where the division gives 0/0.
         focus = gamma * np.fmax(surprise / wrong, 1) if gamma else np.zeros_like(p)
-        yield (other - label) * discount * (focus + 1 / right)
+        yield (1 - 2 * label) * discount * (focus + 1 / right)
         bend = (gamma - 1) * times(right**2, focus) + 2 * gamma * right + wrong
         yield (wrong ** (gamma - 1) * bend if gamma else 1) / right / right
 
+    @cached_property
     def _needs_float64(self) -> bool:
-        return self.gamma > 50 or super()._needs_float64()  # a power multiplies rounding errors
-
-    def _weigh_labels(
-        self, formula: Callable[[Array, Array], Derivatives], pred: Array, target: Array
-    ) -> Derivatives:
-        positive, negative = target, 1 - target
-        hard = not np.count_nonzero(positive * negative != 0)
-        if hard and self.alpha is None:
-            return formula(pred, target)
-        if self.alpha is not None:
-            positive, negative = self.alpha * positive, (1 - self.alpha) * negative
-        if hard:
-            weight = positive + negative
-            return (times(weight, term) for term in formula(pred, target))
-        ones = np.ones_like(target)
-        terms = zip(formula(pred, ones), formula(pred, 0 * ones), strict=True)
-        return (times(positive, one) + times(negative, zero) for one, zero in terms)
+        return self.gamma > 50 or super()._needs_float64  # a power multiplies rounding errors

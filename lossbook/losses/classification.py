@@ -2,20 +2,23 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lossbook.arithmetic import ratio, times
+from lossbook.arithmetic import largest, ratio, smallest
 from lossbook.checks import Array, as_finite_array, store_number
 from lossbook.losses.base import Derivatives
 from lossbook.losses.batch import Batch
-from lossbook.losses.evaluation import Curvature
+from lossbook.losses.derivatives import AtLabels, Curvature, Scaled
 from lossbook.losses.kinds import ClassLoss, ProbabilityLoss
-from lossbook.numerics import Softmax
-from lossbook.rows import Labels, as_classes, check_distributions, row_sum
+from lossbook.numerics import Softmax, subtract_peak
+from lossbook.rows import Labels, as_classes, check_distributions, row_sum, weighted_row_sum
+
+MODERATE = 20  # exp of a logit this size is far from both ends of float32
 
 
 def logit_derivatives(softmax: Softmax, target: Array) -> Derivatives:
@@ -75,7 +78,6 @@ class CrossEntropy(ProbabilityLoss, ClassLoss):
                 raise ValueError(f"class_weight has shape {weights.shape}. Give a flat list.")
             # A tuple keeps the loss hashable, and safe from later changes to the caller's array.
             object.__setattr__(self, "class_weight", tuple(map(float, weights)))
-            object.__setattr__(self, "_weights", weights.astype(np.float64))
 
     def against_labels(self, pred: Array, labels: Labels) -> Derivatives:
         # The common cases need no one-hot rows, which makes them about twice as fast.
@@ -89,46 +91,61 @@ class CrossEntropy(ProbabilityLoss, ClassLoss):
         if smoothing := self.label_smoothing:
             target = (1 - smoothing) * target + smoothing / target.shape[1]
         if self.class_weight is not None:
-            target = target * self._class_weights().astype(target.dtype)
+            target = target * self._class_weights.astype(target.dtype)
         if self.from_logits:
             return self.of_logits(pred, target)
         return self.of_probabilities(pred, target)
 
     def of_logits_and_labels(self, logits: Array, labels: Labels) -> Derivatives:
-        softmax = Softmax(logits, pivot=labels)
-        value = softmax.log_total - labels.pick(softmax.shifted)
-        # p − y differs from p only at the label, where it is minus the other classes' share.
-        gradient, at_label = softmax.probabilities, 0 - softmax.beside_pivot
+        # Finding and subtracting each row's peak takes a third of the time, and is seldom needed.
+        moderate = smallest(logits) > -MODERATE and largest(logits) < MODERATE
+        shifted = logits if moderate else subtract_peak(logits, "pred")
+        exps = np.exp(shifted)
+        own = labels.pick(exps)
+        labels.put(exps, 0)  # summed apart, so that it cannot round the others away
+        others = row_sum(exps)
+        total = own + others
+        if moderate:
+            value = np.log1p(others / own)
+        else:
+            value = np.log1p(others + (own - 1)) - labels.pick(shifted)
+        # total · (p − y) differs from `exps` only at the label, where it is minus the others.
+        at_label = 0 - others
         if smoothing := self.label_smoothing:
             # Mix in the loss against the uniform distribution, whose gradient is p − 1/K.
             even = 1 / logits.shape[1]
-            uniform = softmax.log_total - even * row_sum(softmax.shifted)
+            uniform = np.log(total) - even * row_sum(shifted)
             value = smoothing * uniform + ((1 - smoothing) * value if smoothing < 1 else 0)
-            at_label = smoothing * (labels.pick(gradient) - even) + (1 - smoothing) * at_label
-            gradient -= smoothing * even
+            at_label = smoothing * (own - even * total) + (1 - smoothing) * at_label
+            exps -= (smoothing * even * total)[:, None]
         yield value
-        labels.put(gradient, at_label)
-        yield gradient
+        labels.put(exps, at_label)
+        yield Scaled(1 / total[:, None], exps)
         *_, curvature = self.of_logits(logits, labels.spread(1, like=logits))
         yield curvature
 
     def of_probabilities_and_labels(self, p: Array, labels: Labels) -> Derivatives:
         own = np.abs(labels.pick(p))  # a probability of -0.0 would flip the gradient's sign
         yield 0 - np.log(own)
-        yield labels.spread(-1 / own, like=p)
+        yield AtLabels(labels, -1 / own)
         yield Curvature(labels.spread(1 / own / own, like=p))
 
     def of_logits(self, logits: Array, target: Array) -> Derivatives:
         softmax = Softmax(logits)
-        yield row_sum(times(target, softmax.surprise()))
+        yield weighted_row_sum(target, softmax.surprise())
         yield from logit_derivatives(softmax, target)
 
     def of_probabilities(self, p: Array, target: Array) -> Derivatives:
-        yield 0 - row_sum(times(target, np.log(p)))
+        yield 0 - weighted_row_sum(target, np.log(p))
         yield from probability_derivatives(p, ratio(target, p))
 
+    @cached_property
     def _class_weights(self) -> Array:
-        return self.__dict__["_weights"]
+        return np.array(self.class_weight)
+
+    def _temporaries(self, batch: Batch) -> int:
+        plain = self.class_weight is None and (self.from_logits or not self.label_smoothing)
+        return 2 if plain and batch.target.ndim < batch.pred.ndim else 6
 
     def _weighs_targets(self, batch: Batch) -> bool:
         if self.class_weight is None:
@@ -140,7 +157,7 @@ class CrossEntropy(ProbabilityLoss, ClassLoss):
                 f"class_weight has {len(self.class_weight)} entries, but pred has "
                 f"{batch.pred.shape[-1]} classes. Give one weight a class."
             )
-        batch.make_room_for(self._class_weights())
+        batch.make_room_for(self._class_weights)
         return True
 
     def _kept(self, target: Array) -> Array | None:
@@ -151,7 +168,7 @@ class CrossEntropy(ProbabilityLoss, ClassLoss):
         )
         # Smoothing gives even a weightless class's samples some loss, from the other classes.
         if self.class_weight is not None and not self.label_smoothing:
-            weightless = self._class_weights() == 0
+            weightless = self._class_weights == 0
             if weightless.any() and target.ndim == 1:
                 kept &= ~np.isin(target, np.flatnonzero(weightless))
             elif weightless.any():
@@ -161,12 +178,11 @@ class CrossEntropy(ProbabilityLoss, ClassLoss):
     def _importance(self, target: Array) -> Array | None:
         if self.class_weight is None:
             return None
-        weights = self._class_weights()
+        weights = self._class_weights
         if target.ndim == 1:
             return weights[as_classes(target, len(weights))]
         target = np.ascontiguousarray(target, np.float64)
-        with np.errstate(over="ignore"):
-            check_distributions("target", target)
+        check_distributions("target", target)
         return row_sum(target * weights)
 
 

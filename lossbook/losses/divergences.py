@@ -8,19 +8,19 @@ import numpy as np
 from lossbook.arithmetic import largest, log_ratio, ratio, times
 from lossbook.checks import Array
 from lossbook.losses.base import Derivatives
+from lossbook.losses.batch import Batch
 from lossbook.losses.classification import logit_derivatives, probability_derivatives
-from lossbook.losses.evaluation import Curvature
+from lossbook.losses.derivatives import Curvature
 from lossbook.losses.kinds import ClassLoss, ProbabilityLoss
 from lossbook.numerics import Softmax
-from lossbook.rows import row_sum
+from lossbook.rows import row_sum, weighted_row_sum
+from lossbook.sums import dot
 
 CLOSE = 0.05  # a divergence below this may have lost digits to cancellation
 
 
 class Divergence(ProbabilityLoss, ClassLoss):
     """A loss that is 0 when the prediction equals the target, and never negative."""
-
-    _temporaries = 18
 
     def of_logits(self, logits: Array, target: Array) -> Derivatives:
         """Yield each row's divergence, then its gradient and its curvature in the logits."""
@@ -48,19 +48,22 @@ class KLDivergence(Divergence):
 
     def of_logits(self, logits: Array, target: Array) -> Derivatives:
         softmax = Softmax(logits)
-        yield row_sum(times(target, np.log(target) + softmax.surprise()))
+        yield weighted_row_sum(target, np.log(target) + softmax.surprise())
         yield from logit_derivatives(softmax, target)
 
     def of_probabilities(self, p: Array, target: Array) -> Derivatives:
         quotient = ratio(target, p)
-        value = row_sum(times(target, np.log(quotient)))
+        value = weighted_row_sum(target, np.log(quotient))
         close = value < CLOSE
         if np.count_nonzero(close):
             # Terms of both signs nearly cancel in these rows, so each needs all its digits.
             y, q = target[close].astype(np.float64), p[close].astype(np.float64)
-            value[close] = row_sum(times(y, log_ratio(y, q, y - q)))
+            value[close] = weighted_row_sum(y, log_ratio(y, q, y - q))
         yield value
         yield from probability_derivatives(p, quotient)
+
+    def _temporaries(self, batch: Batch) -> int:
+        return 6 if self.from_logits else 14
 
 
 @dataclass(frozen=True)
@@ -107,12 +110,12 @@ def jensen_shannon(p: Array, target: Array) -> Array:
     total = p + target
     t = ratio(np.abs(p - target), total)
     up, down = np.log1p(t), np.log1p(-t)
-    value = row_sum(total * ((1 + t) * up + times(1 - t, down)))
+    value = dot(total, (1 + t) * up + times(1 - t, down))
     close = value < CLOSE
     if np.count_nonzero(close):
         # For small t the two terms are about t and −t. Regrouped, they are 2t² and −t².
         t, up, down = t[close], up[close], down[close]
         near = t * (up - down) + np.log1p(-t * t)
         far = (1 + t) * up + times(1 - t, down)
-        value[close] = row_sum(total[close] * np.where(t < 0.5, near, far))
+        value[close] = dot(total[close], np.where(t < 0.5, near, far))
     return 0.25 * value

@@ -2,28 +2,22 @@
 
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lossbook import blocks
+from lossbook import blocks, long_rows
 from lossbook.checks import Array, BadSample, require
 from lossbook.losses.batch import Batch
+from lossbook.losses.derivatives import write, write_matrices
+from lossbook.overflow import widening
 from lossbook.rows import check_scores
-from lossbook.sums import as_vector, total_of
+from lossbook.sums import multiplied, total_of
 
 if TYPE_CHECKING:
     from lossbook.losses.base import Loss
 
 MAX_HESSIAN_BYTES = 2**31
-
-
-class Curvature(NamedTuple):
-    """One K × K matrix a sample: its diagonal, and off the diagonal Σ left · rightᵀ."""
-
-    diagonal: Array
-    left: tuple[Array, ...] = ()
-    right: tuple[Array, ...] = ()
 
 
 class Evaluation:
@@ -36,14 +30,14 @@ class Evaluation:
         self.loss, self.batch, self.order, self.gain = loss, batch, order, gain
         self.count = count = math.prod(batch.shape)
         self.weighs_targets = loss._weighs_targets(batch)
-        self.sample_bytes = math.prod(batch.class_axis) * np.dtype(batch.working_type).itemsize
-        self.temporaries = loss._temporaries * (2 if order == 2 else 1)
+        self.temporaries = loss._temporaries(batch) * (2 if order == 2 else 1)
+        if self.weighs_targets or batch.weight is not None:
+            self.temporaries += 2  # copies of the samples that count, and of their derivative
         self.tail = batch.class_axis * order
         if len(self.tail) == 2:
             _check_hessian_size(batch.shape + self.tail, batch.result_type)
         self.derivative: Any = np.empty((count, *self.tail), batch.result_type) if order else None
         self.values = np.empty(count, batch.result_type) if batch.reduction == "none" else None
-        self.divisor = self._total_weight() if batch.reduction == "mean" else 1
 
     def results(self) -> tuple[Any, Any]:
         """Give the value and the derivative, shaped and typed for the user."""
@@ -54,8 +48,16 @@ class Evaluation:
 
     def unrounded(self) -> tuple[float, Any]:
         """Give the reduced loss as a Python float, and the derivative."""
-        total = self._sum_over_blocks(self._evaluate_block)
-        return total, self.derivative.reshape(self.batch.shape + self.tail) if self.order else None
+        batch = self.batch
+        total = widening(self._pass_in, batch.working_type, batch.extreme_weights, batch.magnifies)
+        return total, self.derivative.reshape(batch.shape + self.tail) if self.order else None
+
+    def _pass_in(self, dtype: Any) -> float:
+        self.dtype = dtype
+        self.sample_bytes = blocks.sample_bytes(self.batch.class_axis, dtype)
+        self.arrange = long_rows.arranger(self.sample_bytes, self.temporaries)
+        self.divisor = self._total_weight() if self.batch.reduction == "mean" else 1
+        return self._sum_over_blocks(self._evaluate_block)
 
     def _sum_over_blocks(self, work: Callable[[blocks.Block], Any]) -> Any:
         return sum(blocks.run(work, self.batch.shape, self.sample_bytes, self.temporaries))
@@ -115,48 +117,46 @@ class Evaluation:
                 return 0.0
             pred, where = pred[positions], block.start + positions
         try:
-            return blocks.widening(
-                lambda dtype: self._apply(blocks.arrange(pred, dtype), target, weight, where),
-                batch.working_type,
-                at_once=batch.extreme_weights,
-                on_underflow=batch.magnifies,
-            )
+            return self._apply(self.arrange(pred, self.dtype), target, weight, where)
         except BadSample as bad:
             raise self._locate(bad, block, positions) from None
 
     def _apply(self, pred: Array, target: Array, weight: Array | None, where: Any) -> float:
         """Run the formula on samples that all count, and store the results at `where`."""
+        dtype, order = self.dtype, self.order
         if target.ndim == pred.ndim:
-            target = blocks.arrange(target, pred.dtype)
-        output = self.derivative[where] if self.order and isinstance(where, slice) else None
-        spare = output if output is not None and output.dtype == pred.dtype else None
+            target = self.arrange(target, dtype)
+        # With `where` a slice this is a view. Otherwise it is a copy, which is put back below.
+        output = self.derivative[where] if order and len(self.tail) < 2 else None
+        spare = output if order == 1 and dtype is self.batch.result_type else None
         formula = self.loss._derivatives(pred, target, self.batch, spare)
         values = next(formula)
-        share: Any = 1 / self.divisor
-        if weight is None and pred.dtype == self.batch.working_type:
-            total = total_of(values) / self.divisor
+        share: Any
+        if weight is None and dtype is self.batch.working_type:
+            total, share = total_of(values) / self.divisor, self.gain / self.divisor
         else:
             # Each sample's share comes first, in case it is the sum that would overflow.
-            if weight is not None:
-                share = (weight / self.divisor).astype(pred.dtype)
-            values = as_vector(values) * share
-            total = total_of(values)
+            share = 1 / self.divisor if weight is None else (weight / self.divisor).astype(dtype)
+            values = multiplied(values) * share
+            total, share = total_of(values), share * self.gain
         if math.isnan(total):
-            _explain_nan(pred, target, as_vector(values))
+            _explain_nan(pred, target, multiplied(values))
         if self.values is not None:
-            self.values[where] = as_vector(values)
-        if self.order:
-            derivative, share = next(formula), share * self.gain
-            if self.order == 2:
-                derivative = next(formula)
-            if weight is not None and pred.ndim == 2:
-                share = share[:, None]
-            if isinstance(derivative, Curvature):
-                _write_matrices(derivative, share, self.derivative, where)
-            elif output is not None:
-                np.multiply(derivative, share, out=output)
-            else:
-                self.derivative[where] = derivative * share
+            self.values[where] = multiplied(values)
+        if not order:
+            return total
+        del values  # its memory is still in the cache, and serves for the derivative's working
+        derivative = next(formula)
+        if order == 2:
+            derivative = next(formula)
+        if weight is not None and pred.ndim == 2:
+            share = share[:, None]
+        if output is None:
+            write_matrices(derivative, share, self.derivative, where)
+        else:
+            write(derivative, share, output)
+            if type(where) is not slice:
+                self.derivative[where] = output
         return total
 
 
@@ -186,22 +186,3 @@ def _check_hessian_size(shape: tuple[int, ...], dtype: type[np.floating]) -> Non
             f"The Hessian for this pred has shape {shape} and would take {size / 2**30:,.1f} GiB; "
             f"the limit is {MAX_HESSIAN_BYTES / 2**30:g} GiB. Pass fewer samples or classes."
         )
-
-
-def _write_matrices(curvature: Curvature, share: Any, output: Array, where: Any) -> None:
-    """Expand the matrices straight into the output, since a copy could be very large."""
-    diagonal = curvature.diagonal * share
-    if not isinstance(where, slice):
-        parts = [diagonal, *(part * share for part in curvature.left), *curvature.right]
-        padded = np.zeros((len(parts), where[-1] + 1 - where[0], diagonal.shape[1]), diagonal.dtype)
-        padded[:, where - where[0]] = parts
-        left, right = np.split(padded[1:], 2)
-        whole = slice(where[0], where[-1] + 1)
-        return _write_matrices(Curvature(padded[0], tuple(left), tuple(right)), 1, output, whole)
-    matrices = output[where]
-    if curvature.left:
-        left = (np.stack(curvature.left) * share).astype(output.dtype)
-        np.einsum("rnk,rnl->nkl", left, np.stack(curvature.right, dtype=output.dtype), out=matrices)
-    else:
-        matrices[...] = 0
-    np.einsum("nkk->nk", matrices)[...] = diagonal

@@ -17,7 +17,6 @@ class ResidualLoss(Loss):
     """A loss that is a function of the residual, pred − target."""
 
     _has_labels = False
-    _temporaries = 8
 
     def formula(self, residual: Array) -> Derivatives:
         """Yield the loss of each residual, then its slope, then its curvature."""
@@ -47,9 +46,11 @@ class MarginLoss(Loss):
             batch.negative_labels.add(lowest)
             if len(batch.negative_labels) > 1:
                 require(target == 1, "target", target, rule)
-        formula = self.formula(signs * pred)
+        formula = self.formula(np.multiply(signs, pred, out=spare))
         yield next(formula)
-        yield signs * next(formula) + 0.0  # adding 0 turns -0.0 into 0.0
+        slope = np.multiply(signs, next(formula), out=spare)
+        slope += 0.0  # turns -0.0 into 0.0
+        yield slope
         yield next(formula)
 
 
@@ -67,22 +68,33 @@ class ProbabilityLoss(Loss):
 class BinaryLoss(ProbabilityLoss):
     """A loss on one logit or probability a sample, against a target from 0 to 1."""
 
-    def of_logits(self, logit: Array, target: Array) -> Derivatives:
+    def against_labels(self, pred: Array, label: Array) -> Derivatives:
+        """Yield each sample's loss, slope and curvature, where every target is 0 or 1."""
+        if self.from_logits:
+            return self.of_logits_and_labels(pred, label)
+        return self.of_probabilities_and_labels(pred, label)
+
+    def of_logits_and_labels(self, logit: Array, label: Array) -> Derivatives:
         """Yield each sample's loss, then its slope and its curvature in the logit."""
         raise NotImplementedError
 
-    def of_probabilities(self, p: Array, target: Array) -> Derivatives:
+    def of_probabilities_and_labels(self, p: Array, label: Array) -> Derivatives:
         """Yield each sample's loss, then its slope and its curvature in the probability."""
+        raise NotImplementedError
+
+    def against_probabilities(self, pred: Array, target: Array) -> Derivatives:
+        """Yield each sample's loss, slope and curvature, for any targets from 0 to 1."""
         raise NotImplementedError
 
     def _derivatives(
         self, pred: Array, target: Array, batch: Batch, spare: Array | None
     ) -> Derivatives:
-        _check_unit_interval("target", target, ". For labels −1 and +1, pass (target + 1) / 2")
-        if self.from_logits:
-            return self.of_logits(pred, target)
-        _check_unit_interval("pred", pred, PASS_LOGITS)
-        return self.of_probabilities(pred, target)
+        soft = np.count_nonzero(target == 0) + np.count_nonzero(target == 1) < len(target)
+        if soft:
+            _check_unit_interval("target", target, ". For labels −1 and +1, pass (target + 1) / 2")
+        if not self.from_logits:
+            _check_unit_interval("pred", pred, PASS_LOGITS)
+        return (self.against_probabilities if soft else self.against_labels)(pred, target)
 
 
 def _check_unit_interval(name: str, values: Array, mend: str) -> None:

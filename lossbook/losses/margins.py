@@ -7,9 +7,10 @@ import numpy as np
 from lossbook.arithmetic import step
 from lossbook.checks import Array, require
 from lossbook.losses.base import Derivatives
-from lossbook.losses.evaluation import Curvature
+from lossbook.losses.derivatives import Curvature
 from lossbook.losses.kinds import ClassLoss, MarginLoss
 from lossbook.rows import Labels, row_max, row_sum
+from lossbook.sums import product
 
 
 @dataclass(frozen=True)
@@ -22,9 +23,12 @@ class Hinge(MarginLoss):
     [0.0, 0.75, 2.0]
     """
 
+    _arrays = 5
+
     def formula(self, margin: Array) -> Derivatives:
-        yield (1 - margin).clip(0, np.inf)
-        yield -step(margin < 1, margin)
+        short = step(margin < 1, margin)
+        yield product(short, 1 - margin)
+        yield -short
         yield np.zeros_like(margin)
 
 
@@ -38,9 +42,11 @@ class SquaredHinge(MarginLoss):
     [0.0, 0.25, 4.0]
     """
 
+    _arrays = 5
+
     def formula(self, margin: Array) -> Derivatives:
         shortfall = (1 - margin).clip(0, np.inf)
-        yield shortfall * shortfall
+        yield product(shortfall, shortfall)
         yield -2 * shortfall
         yield 2 * step(margin < 1, margin)
 
@@ -56,6 +62,8 @@ class MulticlassHinge(ClassLoss):
     >>> MulticlassHinge()([[0.0, -3.0, -3.0], [1.0, 2.0, 0.5]], [0, 0], reduction="none").tolist()
     [0.0, 2.0]
     """
+
+    _arrays = 3
 
     def against_labels(self, pred: Array, labels: Labels) -> Derivatives:
         rivals = pred.copy("K")

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lossbook.arithmetic import step
+from lossbook.arithmetic import sign, step
 from lossbook.checks import Array, store_number
 from lossbook.losses.base import Derivatives
+from lossbook.losses.batch import Batch
+from lossbook.losses.derivatives import Scaled
 from lossbook.losses.kinds import ResidualLoss
-from lossbook.sums import Products
+from lossbook.sums import product
 
 
 @dataclass(frozen=True)
@@ -21,9 +23,11 @@ class MSE(ResidualLoss):
     5.0
     """
 
+    _arrays = 3
+
     def formula(self, residual: Array) -> Derivatives:
-        yield residual * residual
-        yield 2 * residual
+        yield product(residual, residual)
+        yield Scaled(2, residual)
         yield np.full_like(residual, 2)
 
 
@@ -37,9 +41,12 @@ class MAE(ResidualLoss):
     2.0
     """
 
+    _arrays = 4
+
     def formula(self, residual: Array) -> Derivatives:
-        yield np.abs(residual)
-        yield np.sign(residual)
+        slope = sign(residual)
+        yield product(slope, residual)
+        yield slope
         yield np.zeros_like(residual)
 
 
@@ -55,14 +62,21 @@ class Huber(ResidualLoss):
 
     delta: float = 1.0
 
+    _arrays = 4
+
     def __post_init__(self) -> None:
         store_number(self, "delta", strict=True)
 
-    def formula(self, residual: Array) -> Derivatives:
-        slope = residual.clip(-self.delta, self.delta)
-        yield Products((1, slope, residual), (-0.5, slope, slope))  # slope · r − slope²/2
+    def formula(self, residual: Array, spare: Array | None = None) -> Derivatives:
+        slope = residual.clip(-self.delta, self.delta, out=spare)
+        yield product(slope, residual) - 0.5 * product(slope, slope)
         yield slope
         yield step(slope == residual, residual)
+
+    def _derivatives(
+        self, pred: Array, target: Array, batch: Batch, spare: Array | None
+    ) -> Derivatives:
+        return self.formula(pred - target, spare)
 
 
 @dataclass(frozen=True)
@@ -74,6 +88,8 @@ class LogCosh(ResidualLoss):
     >>> LogCosh()([0.1, 1000.0], [0.0, 0.0], reduction="none").round(4).tolist()
     [0.005, 999.3069]
     """
+
+    _arrays = 5
 
     def formula(self, residual: Array) -> Derivatives:
         # cosh r = 1 + 2 sinh²(r/2) keeps a small r from being rounded away beside the 1.
@@ -99,11 +115,13 @@ class Quantile(ResidualLoss):
 
     tau: float
 
+    _arrays = 4
+
     def __post_init__(self) -> None:
         store_number(self, "tau", 0, 1, strict=True)
 
     def formula(self, residual: Array) -> Derivatives:
-        slope = np.sign(residual).clip(-self.tau, 1 - self.tau)
-        yield slope * residual
+        slope = sign(residual).clip(-self.tau, 1 - self.tau)
+        yield product(slope, residual)
         yield slope
         yield np.zeros_like(residual)

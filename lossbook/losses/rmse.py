@@ -12,7 +12,7 @@ from lossbook.losses.base import Derivatives, Loss
 from lossbook.losses.batch import Batch
 from lossbook.losses.evaluation import Evaluation, rounded
 from lossbook.losses.kinds import ResidualLoss
-from lossbook.sums import Products
+from lossbook.sums import product
 
 GAIN = 2.0**24
 
@@ -39,12 +39,16 @@ class RMSE(Loss):
                 f'RMSE is the root of a mean, so reduction must be "mean", but is '
                 f"{batch.reduction!r}. Use MSE for a sum or for each sample."
             )
-        # The slope is r/RMSE. One pass finds GAIN · r, which for most data is safe to scale down.
-        root, gradient = _measure(batch, order, 1.0, GAIN)
+        # The slope is r/(RMSE · count). One pass stores gain · r/count, which for most data is
+        # safe to scale down. With a gain of count, that is r as it stands.
+        plain = batch.weight is None and batch.working_type is batch.result_type
+        gain = batch.pred.size if plain else GAIN
+        root, gradient = _measure(batch, order, 1.0, gain)
         if 1 / GAIN <= root <= GAIN:
             if order:
-                _scale(gradient.reshape(-1), 1 / (GAIN * root))
+                _scale(gradient.reshape(-1), 1 / (gain * root))
         else:
+            gradient = None  # frees its memory before the next is made
             root = _extreme_root(batch)
             if order and root == math.inf:
                 raise ValueError("pred − target is infinite, so RMSE has no gradient.")
@@ -60,10 +64,12 @@ class _InUnits(ResidualLoss):
 
     unit: float
 
+    _arrays = 3
+
     def formula(self, residual: Array) -> Derivatives:
         if self.unit != 1:
             residual /= self.unit
-        yield Products((1, residual, residual))
+        yield product(residual, residual)
         yield residual
 
 
@@ -73,6 +79,7 @@ def _measure(batch: Batch, order: int, unit: float, gain: float = 1.0) -> tuple[
     return math.sqrt(mean_square) * unit, gradient
 
 
+@np.errstate(under="ignore")
 def _scale(vector: Array, factor: float) -> None:
     def work(block: blocks.Block) -> None:
         vector[block.start : block.stop] *= factor

@@ -44,6 +44,13 @@ def label(rng: np.random.Generator, shape: Shape) -> Values:
     return rng.choice([0.0, 1.0], shape)
 
 
+def label_or_probability(rng: np.random.Generator, shape: Shape) -> Values:
+    """Draw 0 or 1, or at every third point a soft target."""
+    values = label(rng, shape)
+    values[2::3] = probability(rng, values[2::3].shape)
+    return values
+
+
 def sign(rng: np.random.Generator, shape: Shape) -> Values:
     """Draw -1 or +1."""
     return rng.choice([-1.0, 1.0], shape)

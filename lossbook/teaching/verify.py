@@ -148,7 +148,9 @@ def domains_for(loss: Loss) -> tuple[domains.Domain, domains.Domain]:
     if isinstance(loss, MarginLoss):
         return domains.wide, domains.sign
     if isinstance(loss, BinaryLoss):
-        return domains.wide if scores else domains.probability, domains.label
+        soft = isinstance(loss, lb.BinaryCrossEntropy)
+        targets = domains.label_or_probability if soft else domains.label
+        return domains.wide if scores else domains.probability, targets
     return domains.wide, domains.real
 
 

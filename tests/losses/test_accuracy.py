@@ -32,6 +32,21 @@ def test_sweep_with_index_targets_in_a_large_batch(loss, dtype):
         assert sweep.relative_errors(found, exact, dtype).max(initial=0) <= sweep.TOLERANCE[dtype]
 
 
+@both_types
+@pytest.mark.parametrize("offset", [-19, 0, 19])
+@pytest.mark.parametrize("smoothing", [0, 0.1, 1])
+def test_cross_entropy_on_both_sides_of_where_it_starts_to_shift(smoothing, offset, dtype):
+    loss = lb.CrossEntropy(from_logits=True, label_smoothing=smoothing)
+    pred, target = sweep.points(loss, dtype, seed=2)
+    for logits, label in zip(pred + dtype(offset), target.argmax(axis=1), strict=True):
+        value, gradient = textbook.value_and_grad(loss, logits, np.eye(3)[label])
+        found, found_gradient = loss.value_and_grad(logits, label)
+        tolerance, ulps = sweep.TOLERANCE[dtype], smoothing * np.finfo(dtype).eps
+        assert found == pytest.approx(value, rel=tolerance, abs=0)
+        # Smoothing makes the target soft, and p − y may cancel.
+        np.testing.assert_allclose(found_gradient, gradient, tolerance, ulps)
+
+
 def test_the_sweep_fails_the_textbook_formula():
     def naive(pred, target):
         return np.log(np.cosh(pred - target)), np.tanh(pred - target)

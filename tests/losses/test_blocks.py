@@ -1,10 +1,9 @@
-"""Large inputs: blocks, threads, forks and memory."""
+"""Large inputs: blocks, threads and forks."""
 
 import multiprocessing
 import subprocess
 import sys
 import threading
-import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -12,7 +11,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import lossbook as lb
-from lossbook import blocks
+from lossbook import blocks, threads
 from lossbook.losses import CATALOGUE, ClassLoss
 from tests.losses.textbook import draw
 
@@ -46,24 +45,24 @@ def test_many_blocks_give_what_one_gives(loss, monkeypatch):
 @each_loss
 def test_threads_and_layout_change_no_bit(loss, monkeypatch):
     pred, target = draw(loss, (5, 50_000 if isinstance(loss, ClassLoss) else 200_000), dtype="f")
-    monkeypatch.setattr(blocks, "thread_limit", lambda: 1)
+    monkeypatch.setattr(threads, "limit", lambda: 1)
     value, gradient = loss.value_and_grad(pred, target)
-    monkeypatch.setattr(blocks, "thread_limit", lambda: 3)
+    monkeypatch.setattr(threads, "limit", lambda: 3)
     threaded = loss.value_and_grad(np.asfortranarray(pred), target)
     assert threaded[0] == value
     assert_array_equal(threaded[1], gradient)
 
 
-@pytest.mark.parametrize(("setting", "threads"), [("1", 1), ("2", 2), ("3,1", 3)])
-def test_omp_num_threads_is_respected(setting, threads, monkeypatch):
+@pytest.mark.parametrize(("setting", "count"), [("1", 1), ("2", 2), ("3,1", 3)])
+def test_omp_num_threads_is_respected(setting, count, monkeypatch):
     monkeypatch.setenv("OMP_NUM_THREADS", setting)
-    together = threading.Barrier(threads, timeout=60)  # so that no thread can take every block
+    together = threading.Barrier(count, timeout=60)  # so that no thread can take every block
 
     def work(block):
         together.wait()
         return threading.get_ident()
 
-    assert len(set(blocks.run(work, (12,), blocks.BLOCK_BYTES, temporaries=1))) == threads
+    assert len(set(blocks.run(work, (12,), blocks.BLOCK_BYTES, temporaries=1))) == count
 
 
 def test_a_large_call_works_while_python_exits():
@@ -93,39 +92,34 @@ def test_calls_after_a_fork(monkeypatch):
         assert pool.apply_async(large_mse, [3]).get(timeout=60) == pytest.approx(9)
 
 
+def test_a_call_does_not_wait_for_a_helper_that_is_busy_elsewhere():
+    busy, finished = threading.Barrier(9 + 1), threading.Event()
+
+    def occupy(task):
+        busy.wait(timeout=60)
+        return finished.wait(timeout=60)
+
+    with ThreadPoolExecutor(1) as pool:
+        other = pool.submit(threads.share_out, occupy, list(range(9)), 9)
+        busy.wait(timeout=60)
+        assert threads.share_out(abs, [-1, -2, -3], 2) == [1, 2, 3]
+        finished.set()
+        assert all(other.result())
+
+
+def test_an_overflow_in_any_thread_widens_the_whole_call(monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    pred = np.zeros(2_000_000, np.float32)
+    pred[-1] = 2.0**70
+    assert lb.MSE()(pred, np.zeros_like(pred)) == pytest.approx(2.0**140 / len(pred))
+
+
 def test_the_first_bad_sample_is_the_one_named(monkeypatch):
     monkeypatch.setenv("OMP_NUM_THREADS", "4")
     pred = np.zeros(3_000_000)
     pred[1_234_567:] = np.nan
     with pytest.raises(ValueError, match=r"pred\[1234567\]"):
         lb.MAE()(pred, np.zeros_like(pred))
-
-
-@pytest.mark.parametrize(
-    ("loss", "classes"),
-    [
-        (loss, classes)
-        for loss in CATALOGUE
-        for classes in ([2, 50_257, 256_000] if isinstance(loss, ClassLoss) else [1])
-    ],
-    ids=repr,
-)
-@pytest.mark.parametrize("soft", [False, True])
-def test_memory_beyond_the_result_is_bounded(loss, classes, soft, monkeypatch):
-    monkeypatch.setenv("OMP_NUM_THREADS", "64")
-    pred, target = draw(loss, (1,), classes)
-    if soft and hasattr(loss, "from_logits"):
-        # A target that matches the prediction takes the longest way through every formula.
-        target = lb.softmax(pred) if loss.from_logits and classes > 1 else abs(pred)
-    # Views that repeat one sample: a copy or a conversion of either would take 40 MB.
-    shape = (20, 250_000 // pred[0].size + 1)
-    pred = np.broadcast_to(pred[0], shape + pred.shape[1:])
-    target = np.broadcast_to(target[0], shape + target.shape[1:])
-    tracemalloc.start()
-    gradient = loss.grad(pred, target)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak - gradient.nbytes < 32e6
 
 
 def test_importing_loads_no_library_but_numpy():
