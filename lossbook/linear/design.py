@@ -9,6 +9,7 @@ import scipy
 from lossbook.linear.inputs import Data
 
 EPSILON = float(np.finfo(np.float64).eps)
+TINY_SCALE = 1e-120  # below this, squares may have lost digits to underflow
 
 
 @dataclass(frozen=True)
@@ -97,29 +98,54 @@ def standardise(data: Data, intercept: bool) -> Design:
     kept = high - low > 4 * EPSILON * size if intercept else size > 0
     centre = share @ X if intercept else np.zeros(X.shape[1])
     X = X if kept.all() else X[:, kept]
+    # Word counts are mostly zeros, and the others are the only entries that need any work.
+    if X.size > 100_000 and np.count_nonzero(filled := X != 0) < 0.1 * X.size:
+        row, column = np.divmod(np.flatnonzero(filled), X.shape[1])
+        entries = scipy.sparse.coo_array((X[row, column], (row, column)), X.shape)
+        if sparse := _normalise_sparse(entries, centre[kept], share, intercept):
+            columns, scale, uncentred = sparse
+            return Design(columns, share, intercept, centre, kept, scale, uncentred=uncentred)
     columns, scale = _normalise(X, centre[kept], share, intercept)
-    design = Design(columns, share, intercept, centre, kept, scale)
-    # Word counts are mostly zeros. Centring after a product is safe while no mean is large.
-    filled = X != 0
-    mostly_zeros = X.size > 100_000 and np.count_nonzero(filled) < 0.1 * X.size
-    if not mostly_zeros or np.any(np.abs(centre[kept]) > 10 * scale):
-        return design
-    row, column = np.divmod(np.flatnonzero(filled), X.shape[1])
-    features = scipy.sparse.coo_array((X[row, column] / scale[column], (row, column)), X.shape)
-    uncentred = scipy.sparse.hstack([features, columns[:, len(scale) :]], format="csr")
-    return replace(design, uncentred=uncentred)
+    return Design(columns, share, intercept, centre, kept, scale)
+
+
+def _blank_columns(shape: tuple[int, ...], intercept: bool) -> tuple[np.ndarray, np.ndarray]:
+    """Room for the features and then any column of ones, and a view of the features."""
+    columns = np.empty((shape[0], shape[1] + intercept), order="F")
+    columns[:, shape[1] :] = 1
+    return columns, columns[:, : shape[1]]
 
 
 def _normalise(
     X: np.ndarray, centre: np.ndarray | float, share: np.ndarray, intercept: bool
 ) -> tuple[np.ndarray, np.ndarray]:
-    columns = np.ones((len(X), X.shape[1] + intercept), order="F")
-    features = np.subtract(X, centre, out=columns[:, : X.shape[1]])
-    root = np.sqrt(share)
-    # BLAS takes a norm without overflow or underflow.
-    scale = np.array([scipy.linalg.blas.dnrm2(root * column) for column in features.T])
+    columns, features = _blank_columns(X.shape, intercept)
+    np.subtract(X, centre, out=features)
+    with np.errstate(all="ignore"):
+        weighted = features * share[:, None] if np.ptp(share) else features
+        squares = np.einsum("ij,ij->j", weighted, features)
+        scale = np.sqrt(squares * share[0] if weighted is features else squares)
+    # BLAS takes a norm without overflow or underflow, but slowly.
+    for j in np.flatnonzero(~((scale > TINY_SCALE) & (scale < np.inf))):
+        scale[j] = scipy.linalg.blas.dnrm2(np.sqrt(share) * features[:, j])
     features /= scale
     return columns, scale
+
+
+def _normalise_sparse(
+    X: "scipy.sparse.coo_array", centre: np.ndarray, share: np.ndarray, intercept: bool
+) -> "tuple[np.ndarray, np.ndarray, scipy.sparse.csr_array] | None":
+    """Also give X scaled but not centred; or None, if a mean is too large to take off later."""
+    with np.errstate(under="ignore"):
+        variance = np.bincount(X.col, share[X.row] * X.data**2, X.shape[1]) - centre**2
+        if not np.all(variance > np.maximum(centre**2 / 100, TINY_SCALE**2)):
+            return None
+    scale = np.sqrt(variance)
+    columns, features = _blank_columns(X.shape, intercept)
+    features[:] = -centre / scale
+    features[X.row, X.col] = (X.data - centre[X.col]) / scale[X.col]
+    X.data /= scale[X.col]
+    return columns, scale, scipy.sparse.hstack([X, columns[:, len(scale) :]], format="csr")
 
 
 def weighted_gram(columns: np.ndarray, weight: np.ndarray) -> np.ndarray:

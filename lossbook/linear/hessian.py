@@ -1,5 +1,8 @@
 """The Hessian in the weights: its products, its blocks and Newton's equations."""
 
+import math
+from contextlib import suppress
+
 import numpy as np
 import scipy
 
@@ -49,16 +52,16 @@ def factorise(matrix: np.ndarray) -> np.ndarray:
     for nudge in 10.0 ** np.arange(-15, 1):
         nudged = matrix.copy()
         nudged.flat[:: len(matrix) + 1] *= 1 + nudge
-        factor, failed = scipy.linalg.lapack.dpotrf(
-            nudged.T, lower=True, overwrite_a=True, clean=False
-        )
-        if not failed:
-            return factor
+        # NumPy and SciPy each bring their own BLAS threads. Using both in turn is ten times slower.
+        with suppress(np.linalg.LinAlgError):
+            factor = np.linalg.cholesky(nudged)
+            if math.isfinite(factor[-1, -1]):
+                return factor
     raise FloatingPointError("The Hessian is not finite. Rescale X and y.")
 
 
 def solve_factorised(factor: np.ndarray, right_side: np.ndarray) -> np.ndarray:
-    return scipy.linalg.lapack.dpotrs(factor, right_side, lower=True)[0]
+    return scipy.linalg.lapack.dpotrs(factor.T, right_side)[0]
 
 
 class NewtonEquations:

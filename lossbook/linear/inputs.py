@@ -46,7 +46,16 @@ class Data:
     @cached_property
     def extremes(self) -> tuple[np.ndarray, np.ndarray]:
         """The least and the greatest value in each column of X."""
-        return self.X.min(axis=0), self.X.max(axis=0)
+        X, fold = self.X, 4096 // max(self.X.shape[1], 1)
+        if fold < 2 or len(X) < 10 * fold or not X.size or not X.flags.c_contiguous:
+            return X.min(axis=0), X.max(axis=0)
+        # NumPy goes through a row at a time, which is slow for short rows. So join them first.
+        whole = len(X) // fold * fold
+        joined, rest = X[:whole].reshape(-1, fold * X.shape[1]), X[whole:]
+        ends = np.vstack(
+            [joined.min(axis=0).reshape(fold, -1), joined.max(axis=0).reshape(fold, -1), rest]
+        )
+        return ends.min(axis=0), ends.max(axis=0)
 
 
 def describe(value: Any) -> str:
@@ -120,7 +129,10 @@ def read_matrix(X: Any) -> np.ndarray:
 
 
 def require_finite(name: str, values: np.ndarray, counted: np.ndarray | None = None) -> None:
-    bad = ~np.isfinite(values)
+    finite = np.isfinite(values)
+    if finite.all():
+        return
+    bad = ~finite
     if counted is not None:
         bad[~counted] = False
     if bad.any():

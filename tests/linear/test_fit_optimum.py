@@ -85,6 +85,23 @@ def test_optimal_on_word_counts(loss, penalty, intercept):
     assert_optimal(model, loss, X, y, penalty, intercept=intercept)
 
 
+@pytest.mark.parametrize("loss", [lb.MSE(), BCE], ids=name)
+@pytest.mark.parametrize("first_column", [lambda x: x, lambda x: x + 1e6, lambda x: x * 1e-3])
+def test_weighted_word_counts_beside_a_column_of_another_kind(loss, first_column):
+    X, y = problem(loss, 500, 300)
+    X = np.column_stack([first_column(X[:, 0]), np.floor(X[:, 1:]) * (X[:, 1:] > 1.7)])
+    repeats, penalty = np.random.default_rng(1).integers(0, 5, len(y)), lb.L1(0.004)
+    model = fit(loss, X, y, penalty, sample_weight=repeats)
+    assert_optimal(model, loss, X.repeat(repeats, axis=0), y.repeat(repeats), penalty)
+
+
+@pytest.mark.parametrize("row", [0, 12_345, -1])
+def test_a_column_of_a_tall_table_that_varies_in_one_row(row):
+    X = np.ones((30_001, 2))
+    X[row] = 3, 1
+    assert_allclose(fit(lb.MSE(), X, 2 * X[:, 0]).coef, [2, 0])
+
+
 @every_loss
 @every_penalty
 def test_weights_act_like_repeated_rows(loss, penalty):
