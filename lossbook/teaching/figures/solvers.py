@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from lossbook.checks import Array
 from lossbook.linear import RegularisationPath, Trace
-from lossbook.teaching.figures.contours import CIRCLE, mark, weight_plane
+from lossbook.teaching.figures.contours import CIRCLE, ellipse, mark, weight_plane
 from lossbook.teaching.style import BLACK, BLUE, GREEN, GREY, ORANGE, PURPLE, RED, SKY
 
 SOLVER_LOOKS = [(RED, ":"), (BLUE, "-"), (GREEN, "--")]
@@ -30,9 +30,7 @@ def coupling(hessian: Array, w0: Array, lasso: Array, formula: Array, trail: Arr
     diamond = CIRCLE / np.abs(CIRCLE).sum(axis=1, keepdims=True) * np.abs(lasso).sum()
     ax.fill(*diamond.T, facecolor=(ORANGE, 0.2), edgecolor=ORANGE, linewidth=2)
     height = (lasso - w0) @ hessian @ (lasso - w0) / 2
-    # Stretching a circle keeps the tips of a long ellipse smooth.
-    stretched = CIRCLE @ np.linalg.inv(np.linalg.cholesky(hessian))
-    ax.plot(*(w0 + np.sqrt(2 * height) * stretched).T, color=BLUE)
+    ax.plot(*ellipse(hessian, w0, height).T, color=BLUE)
     ax.plot(*trail.T, ":", color=BLACK, linewidth=1.3)
     mark(ax, w0, "$w_0$", (5, -10), marker="+", markersize=8)
     ax.plot(*lasso, "o", color=BLACK, markersize=7, label="lasso")
