@@ -14,6 +14,16 @@ from lossbook.losses import CATALOGUE, BinaryLoss, ClassLoss, MarginLoss
 
 FLAT_SHAPES = [(100,), (10_000,), (100_000,), (1_000_000,), (10_000_000,)]
 CLASS_SHAPES = [(32, 10), (256, 100), (100_000, 10), (4096, 1000), (1024, 50_257)]
+HEADERS = ["× PyTorch", "worst", "× Optax", "worst"]
+
+# Labels and moderate logits allow shorter formulas, so the other inputs are timed as well.
+BINARY, SOFTMAX = lb.BinaryCrossEntropy(from_logits=True), lb.CrossEntropy(from_logits=True)
+LONGER_WAYS = [
+    (BINARY, "soft targets", lambda pred, target: (pred, 0.8 * target + 0.1)),
+    (BINARY, "logits in the hundreds", lambda pred, target: (50 * pred, target)),
+    (SOFTMAX, "soft targets", lambda pred, target: (pred, lb.softmax(pred[::-1]))),
+    (SOFTMAX, "logits near −100", lambda pred, target: (pred - 100, target)),
+]
 
 
 class Case(NamedTuple):
@@ -50,9 +60,9 @@ def make_input(loss, shape, dtype):
     return pred, target
 
 
-def measure(loss, shape, dtype):
+def measure(loss, shape, dtype, note="", change=lambda *arguments: arguments):
     """Time one case, after a first call that compiles Optax and shows that the three agree."""
-    pred, target = make_input(loss, shape, dtype)
+    pred, target = change(*make_input(loss, shape, dtype))
     calls = [
         partial(loss.value_and_grad, pred, target),
         rivals.pytorch_call(loss, pred, target),
@@ -62,9 +72,11 @@ def measure(loss, shape, dtype):
     np.testing.assert_allclose(others, ours, rtol=1e-3, err_msg=f"{loss} {shape}")
     own, pytorch, optax = interleaved(calls)
     size = " × ".join(f"{length:,}" for length in shape)
-    case = Case(describe(loss), dtype.__name__, size, pytorch / own, optax / own)
+    case = Case(
+        describe(loss) + (note and f": {note}"), dtype.__name__, size, pytorch / own, optax / own
+    )
     print(
-        f"{case.loss:36}{case.dtype:9}{size:>15}{own * 1e6:12,.0f} µs"
+        f"{case.loss:52}{case.dtype:9}{size:>15}{own * 1e6:12,.0f} µs"
         f"{case.over_pytorch:7.2f}× PyTorch{case.over_optax:7.2f}× Optax",
         file=sys.stderr,
     )
@@ -77,20 +89,31 @@ def summary(cases):
     return [f"{figure:.2f}" for figure in figures]
 
 
-def run():
-    """Give tables of speed-ups: above 1, lossbook is the faster."""
-    cases = [
-        measure(loss, shape, dtype)
-        for loss in CATALOGUE
+def measure_each_size(loss, *variation):
+    return [
+        measure(loss, shape, dtype, *variation)
         for dtype in (np.float32, np.float64)
         for shape in (CLASS_SHAPES if isinstance(loss, ClassLoss) else FLAT_SHAPES)
     ]
-    headers = ["× PyTorch", "worst", "× Optax", "worst"]
-    tables = [markdown(["Cases", *headers], [[f"all {len(cases)}", *summary(cases)]])]
-    for field, title in [("dtype", "Type"), ("shape", "Shape"), ("loss", "Loss")]:
-        groups = {}
-        for case in cases:
-            groups.setdefault(getattr(case, field), []).append(case)
-        rows = [[name, *summary(group)] for name, group in groups.items()]
-        tables.append(markdown([title, *headers], rows))
-    return "\n\n".join(tables)
+
+
+def table_by(field, title, cases):
+    groups = {}
+    for case in cases:
+        groups.setdefault(getattr(case, field), []).append(case)
+    return markdown([title, *HEADERS], [[name, *summary(group)] for name, group in groups.items()])
+
+
+def run():
+    """Give tables of speed-ups: above 1, lossbook is the faster."""
+    cases = [case for loss in CATALOGUE for case in measure_each_size(loss)]
+    others = [case for way in LONGER_WAYS for case in measure_each_size(*way)]
+    return "\n\n".join(
+        [
+            markdown(["Cases", *HEADERS], [[f"all {len(cases)}", *summary(cases)]]),
+            table_by("dtype", "Type", cases),
+            table_by("shape", "Shape", cases),
+            table_by("loss", "Loss", cases),
+            table_by("loss", "Other input", others),
+        ]
+    )

@@ -3,9 +3,10 @@
 import statistics
 import time
 
-ROUNDS = 5
+ROUNDS = 9
 SPELL_SECONDS = 0.02
 SLOW_SECONDS = 0.1
+SLOW_ROUNDS = 5
 
 
 def seconds_a_call(call):
@@ -20,7 +21,9 @@ def seconds_a_call(call):
 def interleaved(calls):
     """Give the median seconds of each call. They take turns, so a busy moment hits all alike."""
     turns = [[] for _ in calls]
-    for _ in range(ROUNDS):
+    for done in range(ROUNDS):
+        if done == SLOW_ROUNDS and max(map(min, turns)) > SLOW_SECONDS:
+            break
         for call, times in zip(calls, turns, strict=True):
             # The first spell warms the caches, and lets the last library's threads stop spinning.
             # A slow call hardly notices either, so it is not repeated.

@@ -89,7 +89,9 @@ class BinaryLoss(ProbabilityLoss):
     def _derivatives(
         self, pred: Array, target: Array, batch: Batch, spare: Array | None
     ) -> Derivatives:
-        soft = np.count_nonzero(target == 0) + np.count_nonzero(target == 1) < len(target)
+        soft = target.item(0) not in (0, 1) or (
+            np.count_nonzero(target == 0) + np.count_nonzero(target == 1) < len(target)
+        )
         if soft:
             _check_unit_interval("target", target, ". For labels −1 and +1, pass (target + 1) / 2")
         if not self.from_logits:
