@@ -13,9 +13,9 @@ from lossbook.losses import CATALOGUE, ClassLoss
 ENTRIES = [500_000, 5_000_000, 50_000_000]
 
 
-def measure(loss, entries):
+def measure(loss, entries, classes):
     """Give the nanoseconds an entry, and the megabytes held beyond the gradient."""
-    shape = (entries // 1000, 1000) if isinstance(loss, ClassLoss) else (entries,)
+    shape = (entries // classes, classes) if isinstance(loss, ClassLoss) else (entries,)
     call = partial(loss.grad, *make_input(loss, shape, np.float64))
     tracemalloc.start()
     returned = call().nbytes
@@ -25,10 +25,13 @@ def measure(loss, entries):
 
 
 def run():
-    """Give a table with one row a size."""
+    """Give a table with one row a size: of every loss, then of those over classes in one row."""
+    class_losses = [loss for loss in CATALOGUE if isinstance(loss, ClassLoss)]
+    cases = [(f"{entries:,}", CATALOGUE, entries, 1000) for entries in ENTRIES]
+    cases += [(f"{entries:,}, in one row", class_losses, entries, entries) for entries in ENTRIES]
     rows = []
-    for entries in ENTRIES:
-        times, memory = np.transpose([measure(loss, entries) for loss in CATALOGUE])
-        hungriest = f"{memory.max():.1f} MB ({describe(CATALOGUE[memory.argmax()])})"
-        rows.append([f"{entries:,}", f"{np.median(times):.1f} ns", hungriest])
+    for label, losses, *size in cases:
+        times, memory = np.transpose([measure(loss, *size) for loss in losses])
+        hungriest = f"{memory.max():.1f} MB ({describe(losses[memory.argmax()])})"
+        rows.append([label, f"{np.median(times):.1f} ns", hungriest])
     return markdown(["float64 entries", "Time an entry, median loss", "Most extra memory"], rows)

@@ -96,11 +96,10 @@ def run(
     `work` holds at most `temporaries` arrays of a block's size at once, beside its inputs.
     """
     room = min(BLOCK_BYTES, THREAD_BYTES // temporaries) // sample_bytes or 1
-    count = math.prod(shape)
-    if count <= room:
-        return [work(Block(..., 0, count))] if count else []
     blocks = cut(shape, room)
+    if len(blocks) == 1:
+        return [work(blocks[0])]
     at_once = affordable(room * sample_bytes, temporaries)
-    if at_once < 2 or count * sample_bytes <= BLOCK_BYTES:  # too little to wake one for
+    if at_once < 2 or math.prod(shape) * sample_bytes <= BLOCK_BYTES:  # not worth waking a thread
         return [work(block) for block in blocks]
     return threads.share_out(work, blocks, min(threads.limit(), at_once))
