@@ -172,8 +172,13 @@ def test_shifting_all_scores_changes_nothing(loss, seed):
     pred, target = draw(loss, seed=seed)
     pred = np.round(pred * 1024) / 1024  # so that the shift is exact
     shift = np.random.default_rng(seed).integers(-(10**9), 10**9, (7, 1))
-    assert_allclose(loss(pred + shift, target), loss(pred, target), rtol=1e-14)
-    assert_allclose(loss.grad(pred + shift, target), loss.grad(pred, target), 1e-14, 1e-17)
+    if isinstance(loss, lb.CrossEntropy) and loss.class_weight is None:
+        # Moderate logits are exponentiated as they are, so they agree only to rounding.
+        assert_allclose(loss(pred + shift, target), loss(pred, target), rtol=1e-14)
+        assert_allclose(loss.grad(pred + shift, target), loss.grad(pred, target), 1e-14, 1e-17)
+        pred = pred + 100
+    assert loss(pred + shift, target) == loss(pred, target)
+    assert_array_equal(loss.grad(pred + shift, target), loss.grad(pred, target))
 
 
 @each([loss for loss in LOSSES if isinstance(loss, ResidualLoss | lb.RMSE)])

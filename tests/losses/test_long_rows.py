@@ -36,6 +36,7 @@ def test_right_values(name, every_row_is_long):
 
 @pytest.mark.parametrize(
     ("call", "message"),
+    # The hinge has no rows, and a million labels would be slow in blocks of one.
     [case for case in test_hard_inputs.REFUSED if case[1] != "cannot be mixed"],
 )
 def test_refusals(call, message, every_row_is_long):

@@ -12,7 +12,7 @@ from tests.losses.textbook import draw
 SHAPES = [
     (loss, classes)
     for loss in CATALOGUE
-    for classes in ([2, 50_257, 240_000, 870_000] if isinstance(loss, ClassLoss) else [1])
+    for classes in ([2, 50_257, 240_000, 256_000, 870_000] if isinstance(loss, ClassLoss) else [1])
 ]
 
 
