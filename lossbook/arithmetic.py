@@ -49,7 +49,7 @@ def log_ratio(top: Array, bottom: Array, difference: Array) -> Array:
 
 
 def sign(values: Array) -> Array:
-    """Give −1, 0 or 1, and 0 for NaN. `np.sign` takes twice as long."""
+    """Give −1, 0 or 1, and 0 for NaN. `np.sign` is slower on large arrays."""
     return np.subtract(values > 0, values < 0, dtype=np.int8).astype(values.dtype)
 
 

@@ -17,10 +17,10 @@ class Labels:
     """One class in each row, for reading and writing that entry of arrays laid out as `like`."""
 
     def __init__(self, classes: Array, like: Array) -> None:
-        self.classes, self._by_rows = classes, like.flags.c_contiguous
+        self.classes = classes
         count, width = like.shape
         # One flat index is several times faster than a row index and a column index.
-        if self._by_rows:
+        if like.flags.c_contiguous:
             self._flat = np.arange(0, count * width, width) + classes
         else:
             self._flat = np.arange(count) + classes * count
@@ -34,10 +34,6 @@ class Labels:
         numbers = np.arange(rows.shape[1], dtype=np.min_scalar_type(rows.shape[1]))
         marked = (rows == row_max(rows)[:, None]) * numbers
         return cls(row_max(marked).astype(np.intp), rows)
-
-    def laid_out_as(self, like: Array) -> "Labels":
-        """Give the same labels for arrays of another layout."""
-        return self if like.flags.c_contiguous == self._by_rows else Labels(self.classes, like)
 
     def pick(self, rows: Array) -> Array:
         """Give the labelled entry of each row."""

@@ -89,6 +89,7 @@ def _multiply(factor: float, left: Array, right: Array | None) -> Array:
         return factor * left
     term = left * right
     if math.isnan(largest(term)):
+        # Not `times`, which would also hide a NaN in `right` that has to reach the value.
         term[(left == 0) & np.isinf(right)] = 0
     if factor != 1:
         term *= factor

@@ -20,7 +20,9 @@ NOISE = 1e-14  # columns that differ by less than this differ by rounding errors
 
 
 def in_doubt(objective: Objective, solution: Solution) -> bool:
-    """Whether the solution's small violations could hide a large error."""
+    """Whether the small violations of a penalised solution could hide a large error."""
+    if not objective.penalised:
+        return False
     weights, _, slopes, violation = solution
     if violation is None:
         violation = objective.violation(weights, objective.gradient(weights, slopes))
@@ -53,7 +55,7 @@ def solve_collinear(
             return Solution(weights, not objective.penalty(weights), slopes)
         # The Taylor parabola, as a sum of squares: |root @ step + residual|^2 / 2.
         hessian = Hessian(rotated, loss.hessian(scores), caution * force / objective.unit)
-        lower = np.tril(factorise(hessian.block(np.arange(len(to_basis)))))
+        lower = factorise(hessian.block(np.arange(len(to_basis))))
         residual = scipy.linalg.solve_triangular(
             lower, basis.transposed_times(slopes).ravel(), lower=True
         )

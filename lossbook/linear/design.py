@@ -122,9 +122,10 @@ def _normalise(
     columns, features = _blank_columns(X.shape, intercept)
     np.subtract(X, centre, out=features)
     with np.errstate(all="ignore"):
-        weighted = features * share[:, None] if np.ptp(share) else features
-        squares = np.einsum("ij,ij->j", weighted, features)
-        scale = np.sqrt(squares * share[0] if weighted is features else squares)
+        if np.ptp(share):
+            scale = np.sqrt(np.einsum("ij,ij->j", features * share[:, None], features))
+        else:
+            scale = np.sqrt(np.einsum("ij,ij->j", features, features) * share[0])
     # BLAS takes a norm without overflow or underflow, but slowly.
     for j in np.flatnonzero(~((scale > TINY_SCALE) & (scale < np.inf))):
         scale[j] = scipy.linalg.blas.dnrm2(np.sqrt(share) * features[:, j])

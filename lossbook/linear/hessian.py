@@ -48,11 +48,11 @@ class Hessian:
 
 
 def factorise(matrix: np.ndarray) -> np.ndarray:
-    """The Cholesky factor, with the least nudge to the diagonal that rounding errors call for."""
+    """The lower Cholesky factor, with the least nudge to the diagonal that rounding calls for."""
     for nudge in 10.0 ** np.arange(-15, 1):
         nudged = matrix.copy()
         nudged.flat[:: len(matrix) + 1] *= 1 + nudge
-        # NumPy and SciPy each bring their own BLAS threads. Using both in turn is ten times slower.
+        # NumPy and SciPy each bring their own BLAS threads. Used in turn, they slow each other.
         with suppress(np.linalg.LinAlgError):
             factor = np.linalg.cholesky(nudged)
             if math.isfinite(factor[-1, -1]):

@@ -130,13 +130,10 @@ def read_matrix(X: Any) -> np.ndarray:
 
 def require_finite(name: str, values: np.ndarray, counted: np.ndarray | None = None) -> None:
     finite = np.isfinite(values)
-    if finite.all():
-        return
-    bad = ~finite
     if counted is not None:
-        bad[~counted] = False
-    if bad.any():
-        where = tuple(np.argwhere(bad)[0])
+        finite[~counted] = True
+    if not finite.all():
+        where = tuple(np.argwhere(~finite)[0])
         raise ValueError(
             f"{subscript(name, where)} is {values[where]}, but {name} must be "
             "finite. Drop that row or fill the value in."

@@ -142,7 +142,7 @@ class Problem:
             return self._solve_smooth(objective, weights)
         weights = solve_least_squares(design, objective.target, objective.l2)
         solution = Solution(weights, True, squared_slopes(objective, weights))
-        if design.collinear and objective.penalised and in_doubt(objective, solution):
+        if design.collinear and in_doubt(objective, solution):
             negligible = self._first_force * self._negligible_fraction(objective)
             return solve_collinear(objective, self.bound, weights, negligible=negligible)
         return solution
@@ -162,7 +162,7 @@ class Problem:
         ):
             (weights, slopes), width = vertex, 1e-3 * self.unit
         solution = solve_kinked(objective, self._kink, weights, slopes, width)
-        if objective.penalised and in_doubt(objective, solution):
+        if in_doubt(objective, solution):
             return finish_kinked(objective, self._kink, solution)
         return solution
 
@@ -174,7 +174,7 @@ class Problem:
         elif isinstance(self.loss, lb.Huber | lb.LogCosh):
             loss, weights = self._narrow_the_bend(objective, weights, negligible)
         solution = solve_newton(objective, loss, weights, negligible=negligible, caution=caution)
-        if objective.penalised and in_doubt(objective, solution):
+        if in_doubt(objective, solution):
             return solve_collinear(objective, loss, solution.weights, negligible=negligible)
         return solution
 

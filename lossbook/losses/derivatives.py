@@ -37,7 +37,7 @@ def write(derivative: Array | Scaled | AtLabels, share: Any, output: Array) -> N
         blocks.store(derivative.values, derivative.factor * share, output)
     elif isinstance(derivative, AtLabels):
         output.fill(0)
-        labels = derivative.labels.laid_out_as(output)
+        labels = Labels(derivative.labels.classes, output)  # whose layout may differ
         labels.put(output, (derivative.values[:, None] * share)[:, 0])
     else:
         blocks.store(derivative, share, output)
