@@ -7,9 +7,10 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from lossbook.publishing import BookError, homework, live
+from lossbook.publishing import BookError, live
 from lossbook.publishing.build_folder import one_at_a_time, scratch_folder
 from lossbook.publishing.contents import notebooks, required_extra
+from lossbook.publishing.homework.arguments import add_arguments as add_homework_arguments
 from lossbook.publishing.lab import lab_command, serve
 from lossbook.publishing.options import BuildOptions
 from lossbook.publishing.outputs import refresh_outputs
@@ -43,7 +44,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             case "outputs":
                 outputs(options.notebooks)
             case "homework":
-                homework.run(options)
+                homework(options)
             case "copy":
                 fresh_copy(Path.cwd())
                 print("To use it, run `lossbook lab` or `lossbook build` in that folder.")
@@ -91,6 +92,13 @@ def outputs(paths: Sequence[Path]) -> None:
     refresh_outputs(paths)
 
 
+def homework(options: argparse.Namespace) -> None:
+    """Write a sheet of exercises."""
+    from lossbook.publishing.homework import command  # Only this command need wait for sympy.
+
+    command.run(options)
+
+
 def _add_build_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--pdf", action="store_true", help="build the PDF too (needs TeX)")
@@ -132,7 +140,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="NOTEBOOK",
         help="by default, every notebook of the book that needs no extra",
     )
-    homework.add_arguments(
+    add_homework_arguments(
         commands.add_parser("homework", help="write a sheet of exercises, and its solutions")
     )
     commands.add_parser("copy", help="make a fresh copy of the book, beside any that you have")

@@ -6,7 +6,8 @@ MyST-NB takes an image's size from a cell's output, but not its alt text.
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from lossbook.teaching.display.pictures import ALT_PREFIX
+# As `show` stores it. To import it from there would load sympy and matplotlib into every build.
+ALT_PREFIX = "Figure: "
 
 
 def copy_alt_text(app: Sphinx, doctree: nodes.document) -> None:

@@ -32,7 +32,8 @@ from lossbook.publishing.working_copy import copy_book
 
 # Jupyter Book has no __main__, and its script may not be on the PATH.
 MAIN = "from jupyter_book.cli.main import main; main()"
-JUPYTER_BOOK = [sys.executable, "-P", "-c", f"{COLLECT_SELDOM}; {MAIN}"]
+# Importing this package first spares Jupyter Book a slow import too.
+JUPYTER_BOOK = [sys.executable, "-P", "-c", f"{COLLECT_SELDOM}; import {__package__}; {MAIN}"]
 TRACEBACK = "Traceback (most recent call last):"
 
 

@@ -6,7 +6,7 @@ import nbformat
 from nbformat.v4 import new_code_cell as code
 from nbformat.v4 import new_markdown_cell as prose
 
-from lossbook.publishing import homework
+from lossbook.publishing.homework import arguments, command
 
 IMPORTS = code(
     "import numpy as np\n"
@@ -44,8 +44,8 @@ def save_notebook(path, *cells):
 
 def set_homework(*words):
     parser = argparse.ArgumentParser()
-    homework.add_arguments(parser)
-    homework.run(parser.parse_args(list(map(str, words))))
+    arguments.add_arguments(parser)
+    command.run(parser.parse_args(list(map(str, words))))
 
 
 # A chapter 9 in the book's format, with a drawn exercise, a fixed one and one for reasoning.

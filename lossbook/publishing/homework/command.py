@@ -1,4 +1,4 @@
-"""The options of `lossbook homework`, its steps, and what it tells the lecturer."""
+"""The steps of `lossbook homework`, and what it tells the lecturer."""
 
 import argparse
 from dataclasses import replace
@@ -12,23 +12,9 @@ from lossbook.publishing.homework.code import join
 from lossbook.publishing.homework.course import Places, find_places, write_files
 from lossbook.publishing.homework.notebooks import lecturers_copy, students_copy
 from lossbook.publishing.homework.page import lecturers_page, students_page
-from lossbook.publishing.homework.selection import EXAMPLES, select
+from lossbook.publishing.homework.selection import select
 from lossbook.publishing.homework.sheet import Sheet
 from lossbook.publishing.homework.trial import missing_packages, try_out
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """Add the command's options to its parser."""
-    parser.add_argument("exercises", nargs="+", metavar="WHAT", help=EXAMPLES)
-    parser.add_argument(
-        "-o", "--output", required=True, type=Path, metavar="DIR", help="the course's folder"
-    )
-    parser.add_argument(
-        "--seed", type=int, metavar="N", help="draw new numbers, where an exercise can"
-    )
-    parser.add_argument("--name", help="the files' name (default: sheet1, then sheet2, ...)")
-    parser.add_argument("--title", help="the heading of the sheet")
-    parser.add_argument("--hints", action="store_true", help="include the book's hints")
 
 
 def run(options: argparse.Namespace) -> None:

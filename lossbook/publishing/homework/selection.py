@@ -8,11 +8,11 @@ from itertools import groupby
 from pathlib import Path
 
 from lossbook.publishing import BookError
+from lossbook.publishing.homework.arguments import EXAMPLES
 from lossbook.publishing.homework.from_book import book_question, exercise_numbers, lecture
 from lossbook.publishing.homework.from_notebook import own_questions
 from lossbook.publishing.homework.sheet import Question
 
-EXAMPLES = "an exercise (4.2), a range (9.1-9.3), a chapter (4), lecture 3 or a notebook (my.ipynb)"
 NUMBER = r"\d{1,4}(?:\.\d{1,4})?"
 ITEM = re.compile(
     r"(?:(?P<word>lectures?|lec|chapters?|ch|exercises?|ex)[-_:=. ]*)?"
