@@ -95,9 +95,11 @@ class _Chain:
         allowed[:, 1:] &= transitions[self.labels[:, :-1], self.labels[:, 1:]] > -np.inf
         rule = "-inf in pred or transitions forbids it there"
         require(allowed | ~self.real, "target", labels, rule, within="position")
-        self.scores = scores - own
+        # NumPy's inner loop follows the memory, so let that run along the longer axis.
+        self.layout: Any = "F" if len(scores) > scores.shape[2] else "C"
+        self.scores = np.subtract(scores, own, order=self.layout)
 
-        self.forward = self.scores.copy()
+        self.forward = np.copy(self.scores)
         for t in range(1, scores.shape[1]):
             arriving = self.forward[:, t - 1, :, None] + self.step(t)
             self.forward[:, t] += log_sum_exp(arriving, axis=1)
@@ -105,7 +107,7 @@ class _Chain:
     def step(self, t: int) -> Array:
         """Give the scores of all moves into step t. A move into padding is free."""
         own = self.transitions[self.labels[:, t - 1], self.labels[:, t], None, None]
-        moves = self.transitions - own
+        moves = np.subtract(self.transitions, own, order=self.layout)
         moves[~self.real[:, t]] = 0
         return moves
 
