@@ -1,7 +1,7 @@
 """A linear-chain conditional random field, and its forward algorithm."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -96,7 +96,7 @@ class _Chain:
         rule = "-inf in pred or transitions forbids it there"
         require(allowed | ~self.real, "target", labels, rule, within="position")
         # NumPy's inner loop follows the memory, so let that run along the longer axis.
-        self.layout: Any = "F" if len(scores) > scores.shape[2] else "C"
+        self.layout: Literal["C", "F"] = "F" if len(scores) > scores.shape[2] else "C"
         self.scores = np.subtract(scores, own, order=self.layout)
 
         self.forward = np.copy(self.scores)
