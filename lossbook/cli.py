@@ -12,7 +12,7 @@ from lossbook.publishing.build_folder import one_at_a_time, scratch_folder
 from lossbook.publishing.contents import notebooks, required_extra
 from lossbook.publishing.homework.arguments import add_arguments as add_homework_arguments
 from lossbook.publishing.lab import lab_command, serve
-from lossbook.publishing.options import BuildOptions
+from lossbook.publishing.options import BuildOptions, chapter_numbers
 from lossbook.publishing.outputs import refresh_outputs
 from lossbook.publishing.pdf import build_pdf, require_tex
 from lossbook.publishing.site import build_site, stage
@@ -103,7 +103,7 @@ def _add_build_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--pdf", action="store_true", help="build the PDF too (needs TeX)")
     add("--live", action="store_true", help="let readers answer on the page (needs npm)")
-    add("--chapters", nargs="+", type=int, default=[], metavar="N", help="only these chapters")
+    add("--chapters", nargs="+", action="extend", metavar="N", help="only these, as in 1 4 7-10")
     add("--no-solutions", action="store_true", help="leave out the solutions")
     add("--repository", metavar="URL", help="the book's repository, for links to its source")
     add("--site-url", metavar="URL", help="the address at which the site will be published")
@@ -113,7 +113,7 @@ def _build_options(given: argparse.Namespace) -> BuildOptions:
     return BuildOptions(
         pdf=given.pdf,
         live=given.live,
-        chapters=tuple(sorted(set(given.chapters))),
+        chapters=chapter_numbers(given.chapters) if given.chapters else (),
         solutions=not given.no_solutions,
         repository=given.repository,
         site_url=given.site_url,

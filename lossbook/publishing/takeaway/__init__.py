@@ -31,6 +31,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.setup_extension(BuildOptions.__module__)
     # After Sphinx has numbered the sections.
     app.connect("env-get-updated", chapters.keep_numbers, priority=800)
+    app.connect("doctree-read", chapters.announce_edition)
     for transform in (chapters.UnlinkAbsentPages, MoveSolutions, DropBlanks):
         app.add_post_transform(transform)
     app.connect("builder-inited", offers.add_assets)

@@ -9,7 +9,15 @@ from lossbook.publishing import BookError
 
 # An address goes into a shell command, so it may hold nothing that a shell would act on.
 ADDRESS = re.compile(r"https?://[\w.-]+(:\d+)?(/[\w.~%+@/-]*)?")
-GITHUB = re.compile(r"https?://(?:www\.)?github\.com/([^/]+/[^/]+)", re.IGNORECASE)
+GITHUB = re.compile(r"https://github\.com/([^/]+/[^/]+)")
+# As git or a browser shows a repository on GitHub, or just its owner and name.
+ON_GITHUB = re.compile(
+    r"(?:(?:https?://|ssh://)?(?:git@|www\.)?github\.com[:/])?"
+    r"(?P<name>[\w-]+/[\w.-]+?)(?:\.git)?(?:/(?:tree|blob)/\S*|/?(?:[?#]\S*)?)",
+    re.IGNORECASE,
+)
+# A browser that opens the site shows the address of its front page.
+FRONT_PAGE = re.compile(r"/(index|book/welcome)\.html$")
 # Colab opens a notebook from GitHub, but not from a site. pages.yml puts the downloads here.
 COLAB_BRANCH = "lossbook-colab"
 
@@ -24,8 +32,15 @@ class Addresses:
     @classmethod
     def parse(cls, repository: str | None, site: str | None) -> Self:
         """Check and tidy the addresses as they were typed."""
+        if github := ON_GITHUB.fullmatch((repository or "").strip()):
+            repository = f"https://github.com/{github['name']}"
         repository = _checked("--repository", repository).removesuffix(".git")
-        return cls(repository, _checked("--site-url", site).removesuffix("/index.html"))
+        if "//github.com/" in repository and not GITHUB.fullmatch(repository):
+            raise BookError(f"--repository takes https://github.com/OWNER/NAME, not {repository}.")
+        site = FRONT_PAGE.sub("", _checked("--site-url", site))
+        if site.endswith(".html"):
+            raise BookError(f"--site-url takes the top of the site, but {site} is one page.")
+        return cls(repository, site)
 
     def on_site(self, file: str) -> str:
         """Return the address of a file at the top of the site, or failing that its name."""

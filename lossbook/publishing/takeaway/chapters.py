@@ -1,6 +1,6 @@
 """An edition of chosen chapters, which keep their numbers."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +19,7 @@ from lossbook.publishing.markdown import chapter_number
 
 def keep_chapters(root: Path, numbers: Collection[int]) -> None:
     """Cut `_toc.yml` to its front page and these chapters."""
-    known = sorted(filter(None, map(chapter_number, pages(root))))
+    known = _numbers(pages(root))
     if unknown := [number for number in numbers if number not in known]:
         listed = ", ".join(map(str, known)) or "none"
         raise BookError(f"There is no chapter {unknown[0]}. Those in _toc.yml are: {listed}.")
@@ -45,6 +45,31 @@ def keep_numbers(app: Sphinx, env: BuildEnvironment) -> list[str]:
                 if node.get("secnumber"):
                     node["secnumber"] = [number, *node["secnumber"][1:]]
     return []
+
+
+def announce_edition(app: Sphinx, doctree: nodes.document) -> None:
+    """Say on the front page what was left out, since its text describes the whole book."""
+    front = doctree.next_node(nodes.section)
+    if app.env.docname != app.config.root_doc or front is None:
+        return
+    kept = _numbers(map(Path, app.env.found_docs))
+    sentences = []
+    if kept and kept != _numbers(app.srcdir.rglob("*.ipynb")):
+        *others, last = kept
+        listed = f"s {', '.join(map(str, others))} and {last}" if others else f" {last}"
+        sentences.append(
+            f"This edition holds chapter{listed} of a longer book, whose numbers it keeps. "
+            "The text still mentions the pages that were left out."
+        )
+    if not app.config.lossbook_options["solutions"]:
+        sentences.append("The exercises come without their solutions.")
+    if sentences:
+        title, text = nodes.title(text="About this edition"), " ".join(sentences)
+        front.insert(1, nodes.admonition("", title, nodes.paragraph(text=text), classes=["note"]))
+
+
+def _numbers(files: Iterable[Path]) -> list[int]:
+    return sorted(set(filter(None, map(chapter_number, files))))
 
 
 class UnlinkAbsentPages(SphinxPostTransform):
