@@ -11,6 +11,9 @@ from sphinx.util import logging, texescape
 logger = logging.getLogger(__name__)
 
 LONG_TABLE = 30  # rows
+LONG_BOX = 16  # lines; a box may break after this many
+LINE = 100  # characters
+HEADING = 4  # lines
 
 
 class ArrangeChapters(SphinxPostTransform):
@@ -66,7 +69,7 @@ class FitToPage(SphinxPostTransform):
 
 
 class PrintExercises(SphinxPostTransform):
-    """Take hints and solutions' code out of inner boxes."""
+    """Take hints and solutions' code out of inner boxes, and keep a short box on one page."""
 
     default_priority = 702
     formats = ("latex",)
@@ -81,6 +84,19 @@ class PrintExercises(SphinxPostTransform):
                 box = part.parent
                 box.remove(part)
                 box.parent.insert(box.parent.index(box) + 1, part)
+        for box in list(self.document.findall(nodes.Admonition)):
+            _keep_together(box)
+
+
+def _keep_together(box: nodes.Element) -> None:
+    """Ask for room for a box, and for any heading that stands straight above it."""
+    # A guess will do: at worst the box breaks, or its page ends a little early.
+    lines = 3 + sum(len(text.astext()) // LINE + 1.5 for text in box.findall(nodes.paragraph))
+    lines += 3 * sum("fittedformula" in raw.astext() for raw in box.findall(nodes.raw))
+    lines = min(lines, LONG_BOX)
+    if isinstance(box.parent, nodes.section) and box.parent.index(box) == 1:
+        box, lines = box.parent, lines + HEADING
+    box.parent.insert(box.parent.index(box), latex(rf"\needlines{{{lines}}}"))
 
 
 def _size_columns(table: nodes.table) -> None:
@@ -89,7 +105,7 @@ def _size_columns(table: nodes.table) -> None:
     if len(rows) > LONG_TABLE:
         table["classes"] = [*set(table["classes"]) - {"colwidths-auto"}, "colwidths-given"]
         for number, column in enumerate(table.findall(nodes.colspec)):
-            column["colwidth"] = 12 + sum(
+            column["colwidth"] = 16 + sum(
                 len(row[number].astext().encode()) for row in rows
             ) // len(rows)
 

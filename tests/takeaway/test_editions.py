@@ -14,7 +14,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from lossbook.cli import main
 from lossbook.publishing import BookError, takeaway
 from lossbook.publishing.execution import execute
-from lossbook.publishing.options import BuildOptions
+from lossbook.publishing.options import BuildOptions, chapter_numbers
 from lossbook.publishing.takeaway.addresses import Addresses
 from lossbook.publishing.takeaway.printed_exercises import given_code
 from lossbook.publishing.takeaway.wheel import wheel_name
@@ -61,7 +61,7 @@ def site(tmp_path_factory):
     addresses = ["--repository", f"{REPOSITORY}.git", "--site-url", f"{SITE}/"]
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(root)
-        assert main(["build", "--chapters", "9", "4", "--no-solutions", *addresses]) == 0
+        assert main(["build", "--chapters", "9,04", "--no-solutions", *addresses]) == 0
     return root / "_build/html"
 
 
@@ -84,6 +84,23 @@ def test_chosen_chapters_keep_their_numbers(site):
     assert [n.text.strip() for n in last.select("article .section-number")] == ["9.", "9.1."]
     assert {"4. Four", "9. Last"} <= {link.text.strip() for link in last.select("nav a")}
     assert not list(site.rglob("05-five*"))
+
+
+def test_the_front_page_says_what_the_edition_holds(site, tex):
+    note = page(site, "welcome").select_one("article .admonition").text
+    assert "holds chapters 4 and 9 " in note and "without their solutions" in note
+    assert "holds chapters 4 and 9 " in tex and "without their solutions" not in tex
+
+
+def test_a_solution_that_cannot_be_removed_is_not_published(tmp_path, monkeypatch, capsys):
+    write_book(tmp_path, "format: jb-book\nroot: book/welcome")
+    gated = ":::{solution-start} exercise-N-1\n:::\n\nZebra\n\n:::{solution-end}\n:::"
+    text = f"# Welcome\n\n{EXERCISE}\n\n{gated}".replace("N", "1")
+    (tmp_path / "book/welcome.md").write_text(text)
+    monkeypatch.chdir(tmp_path)
+    assert main(["build", "--no-solutions"]) == 1
+    assert "cannot remove the solution to exercise-1-1" in capsys.readouterr().err
+    assert not (tmp_path / "_build/html").exists()
 
 
 def test_a_link_to_an_absent_chapter_is_plain_text(site):
@@ -152,6 +169,12 @@ def test_the_pdf_has_its_solutions_at_the_back_with_links_both_ways(tex):
     assert "{given}" in tex and "{answer}" not in tex
 
 
+def test_the_pdf_asks_for_room_above_a_heading_and_not_between_it_and_its_box(tex):
+    before, after = tex.split(r"\section{Chapter 9: Last}")
+    assert r"\needlines" in before[before.index("zebracode4") :]
+    assert r"\needlines" not in after[: after.index("Zebra9")]
+
+
 @pytest.mark.parametrize(
     ("cell", "kept"),
     [
@@ -170,6 +193,49 @@ def test_an_unknown_chapter_is_refused(tmp_path):
     write_book(tmp_path, TOC % "")
     with pytest.raises(BookError, match=r"no chapter 5\. Those in _toc\.yml are: 4, 9"):
         takeaway.choose_pages(tmp_path, BuildOptions(chapters=(4, 5)))
+
+
+@pytest.mark.parametrize(
+    "typed", ["4 7 8 9", "4,7,8,9", "04, 7-9", "9 7 - 8 4 4", "7–9 and 4", "4，7-9,"]
+)
+def test_chapters_as_people_type_them(typed):
+    assert chapter_numbers(typed.split()) == chapter_numbers([typed]) == (4, 7, 8, 9)
+
+
+@pytest.mark.parametrize("typed", ["9-7", "4.2", "7-", "tour", "", "1-99999999999"])
+def test_chapters_that_mean_nothing_are_refused(typed):
+    with pytest.raises(BookError, match=f"--chapters takes numbers .* not '{typed}'"):
+        chapter_numbers([typed])
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "example/course",
+        "github.com/example/course",
+        "git@github.com:example/course.git",
+        "ssh://git@github.com/example/course.git",
+        "http://www.GitHub.com/example/course/",
+        f"{REPOSITORY}/tree/main",
+        f"{REPOSITORY}/blob/main/README.md",
+        f" {REPOSITORY}?tab=readme-ov-file#readme ",
+    ],
+)
+def test_a_repository_as_people_paste_it(pasted):
+    assert Addresses.parse(pasted, None).repository == REPOSITORY
+
+
+@pytest.mark.parametrize("pasted", ["https://github.com/example", "github.com/example", "a/$(b)"])
+def test_what_is_no_repository_is_refused(pasted):
+    with pytest.raises(BookError, match="--repository takes"):
+        Addresses.parse(pasted, None)
+
+
+def test_the_site_may_be_named_by_its_front_page_but_no_other():
+    for front in ("index.html", "book/welcome.html"):
+        assert Addresses.parse(None, f"{SITE}/{front}").site == SITE
+    with pytest.raises(BookError, match="top of the site"):
+        Addresses.parse(None, f"{SITE}/book/tour.html")
 
 
 @pytest.mark.parametrize("address", ["example.org", "https://example.org/a b", f"{SITE}/$HOME"])

@@ -9,7 +9,7 @@ from lossbook.publishing.options import BuildOptions
 from lossbook.publishing.takeaway import chapters, offers
 from lossbook.publishing.takeaway.addresses import Addresses
 from lossbook.publishing.takeaway.printed_exercises import DropBlanks, MoveSolutions
-from lossbook.publishing.takeaway.solutions import remove_solutions
+from lossbook.publishing.takeaway.solutions import refuse_leftovers, remove_solutions
 
 
 def choose_pages(staged: Path, options: BuildOptions) -> None:
@@ -32,6 +32,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
     # After Sphinx has numbered the sections.
     app.connect("env-get-updated", chapters.keep_numbers, priority=800)
     app.connect("doctree-read", chapters.announce_edition)
+    app.connect("doctree-read", refuse_leftovers)
     for transform in (chapters.UnlinkAbsentPages, MoveSolutions, DropBlanks):
         app.add_post_transform(transform)
     app.connect("builder-inited", offers.add_assets)

@@ -4,9 +4,15 @@ import re
 from pathlib import Path
 
 import nbformat
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.util import logging
+from sphinx_exercise.nodes import solution_node
 
 from lossbook.publishing.contents import read_notebook
 from lossbook.publishing.markdown import DIRECTIVE
+
+logger = logging.getLogger(__name__)
 
 
 def remove_solutions(page: Path) -> None:
@@ -23,6 +29,17 @@ def remove_solutions(page: Path) -> None:
             kept.append(cell)
     notebook.cells = kept
     nbformat.write(notebook, page)
+
+
+def refuse_leftovers(app: Sphinx, doctree: nodes.document) -> None:
+    """Fail an edition without solutions if Sphinx finds one that `remove_solutions` did not."""
+    if not app.config.lossbook_options["solutions"]:
+        for solution in doctree.findall(solution_node):
+            logger.warning(
+                f"--no-solutions cannot remove the solution to {solution['target_label']}. "
+                "Write it as one `solution` directive that is not indented.",
+                location=app.env.docname,
+            )
 
 
 def _without_solutions(text: str) -> str:
