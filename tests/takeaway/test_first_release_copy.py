@@ -1,0 +1,32 @@
+"""A reader's copy of the first release builds today, with their answers, and is left as it was."""
+
+import io
+import subprocess
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+
+from lossbook.cli import main
+from lossbook.publishing.contents import BOOK_FILES
+
+ARCHIVE = ["git", "archive", "--format=zip", "887bcb1", *BOOK_FILES]
+
+
+def test_an_edition_of_it_marks_the_answers_and_changes_no_file(tmp_path, monkeypatch):
+    try:
+        archive = subprocess.check_output(ARCHIVE, cwd=Path(__file__).parents[2])
+    except (OSError, subprocess.CalledProcessError):
+        pytest.skip("It needs git's history.")
+    ZipFile(io.BytesIO(archive)).extractall(tmp_path)
+    chapter = tmp_path / "book/regression/01-squared-error.ipynb"
+    # Exercise 1.1: the residuals are 1, -2, -2 and 4, so the RMSE is 5/2.
+    chapter.write_bytes(chapter.read_bytes().replace(b"answer = ...", b"answer = 2.5", 1))
+    before = {file: file.read_bytes() for file in tmp_path.rglob("*") if file.is_file()}
+
+    monkeypatch.chdir(tmp_path)
+    assert main(["build", "--chapters", "1", "--no-solutions"]) == 0
+
+    page = (tmp_path / "_build/html/book/regression/01-squared-error.html").read_bytes()
+    assert b"Exercise 1.1: correct" in page and b"Solution to" not in page
+    assert {file: file.read_bytes() for file in before} == before
