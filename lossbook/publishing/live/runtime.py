@@ -33,7 +33,8 @@ def install(folder: Path, live: bool) -> None:
         for name in (*PYODIDE_SCRIPTS, *PYODIDE_DATA):
             member = package.extractfile(f"package/{name}")
             assert member is not None
-            (pyodide / name).write_bytes(member.read())
+            # Many servers, nginx among them, do not serve .mjs as a script.
+            (pyodide / name.replace(".mjs", ".js")).write_bytes(member.read())
     shutil.copyfile(wheel, folder / wheel.name)
     write_bundle(folder / "marking.zip")
 

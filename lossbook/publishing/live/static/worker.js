@@ -17,6 +17,13 @@ async function fetchOrFail(...request) {
   }
 }
 
+// Under any other type, as an older server gives it, Pyodide would never start.
+function withRightType(response) {
+  const WASM = "application/wasm";
+  if (!response.url.endsWith(".wasm") || response.headers.get("Content-Type") === WASM) return response;
+  return new Response(response.body, { headers: { "Content-Type": WASM } });
+}
+
 // Pyodide reports no progress, so count the bytes of whatever is fetched.
 function countDownloads(total) {
   let loaded = 0;
@@ -30,7 +37,7 @@ function countDownloads(total) {
   self.fetch = async (...request) => {
     const response = await fetchOrFail(...request);
     counts.push(count(response.clone().body.getReader()).catch(fail));
-    return response;
+    return withRightType(response);
   };
   return async function stopCounting() {
     self.fetch = plainFetch;
@@ -44,9 +51,12 @@ async function start() {
   const fresh = { cache: "no-cache" };
   const manifest = await (await fetchOrFail(address("manifest.json"), fresh)).json();
   const stopCounting = countDownloads(manifest.bytes);
-  const { loadPyodide } = await import(address(`${manifest.pyodide}/pyodide.mjs`));
+  const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(
+    ["pyodide.js", "pyodide.asm.js"].map((name) => import(address(`${manifest.pyodide}/${name}`))),
+  );
+  const indexURL = address(`${manifest.pyodide}/`);
   const [python, bundle] = await Promise.all([
-    loadPyodide({ packages: [address(manifest.numpy)] }),
+    loadPyodide({ indexURL, createPyodideModule, packages: [address(manifest.numpy)] }),
     fetch(address("marking.zip"), fresh).then((response) => response.arrayBuffer()),
   ]);
   await stopCounting();
