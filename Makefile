@@ -41,6 +41,7 @@ test-colab:
 	.venv-colab/bin/python -m pytest --nbval -n logical --maxprocesses 8 $(NOTEBOOKS)
 
 test-browser: .venv/dev.installed
+	$(RUN) lossbook build --live
 	$(RUN) pytest -n logical --maxprocesses 4 --dist load tests/browser
 
 .venv/book.installed: requirements/book.txt pyproject.toml

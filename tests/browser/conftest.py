@@ -1,11 +1,16 @@
-"""Chromium, offline. These tests read `_build/html`, so build the book first."""
+"""Chromium, offline. These tests read `_build/html`, so run `lossbook build --live` first."""
+
+import sys
 
 import pytest
 from jupyterlab_driver import launch_chromium
 from playwright.sync_api import expect, sync_playwright
+from web_server import serving
 
 LOCAL = ("file:", "data:", "blob:", "http://127.0.0.1:")
 PATIENCE_MILLISECONDS = 120_000
+
+collect_ignore = ["test_firefox.py"] if sys.platform == "darwin" else []
 
 
 @pytest.fixture(scope="session")
@@ -13,6 +18,13 @@ def browser():
     expect.set_options(timeout=PATIENCE_MILLISECONDS)
     with sync_playwright() as playwright:
         yield launch_chromium(playwright)
+
+
+@pytest.fixture
+def server():
+    """A web server that publishes the site two folders down, at `server.site`."""
+    with serving() as running:
+        yield running
 
 
 @pytest.fixture

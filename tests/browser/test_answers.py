@@ -1,53 +1,46 @@
-"""Answering on the page, in a small live site made of chapter 9's and 10's exercises."""
+"""Answering on the page."""
 
-import shutil
-import subprocess
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
+import json
+from pathlib import PurePosixPath
+from urllib.parse import urlsplit
 
-import nbformat
+from bs4 import BeautifulSoup
 from playwright.sync_api import expect
+from test_live import right_and_wrong
+from web_server import SITE
 
-from lossbook.publishing.configuration import read_configuration, write_configuration
-from lossbook.publishing.options import BuildOptions
-from lossbook.publishing.site import JUPYTER_BOOK
+from lossbook.publishing.live.cells import NOTEBOOK_ONLY
+from lossbook.teaching.answers import CHAPTERS
+from lossbook.teaching.exercises import exercises_of
 
-ROOT = Path(__file__).parents[2]
+CHAPTER_9 = "book/regularisation/09-l1-selects.html"
 LASSO = [
     "def my_lasso(X, y, alpha):",
     "overlap, threshold = X.T @ y, alpha * len(y) / 2",
     "return (overlap - np.clip(overlap, -threshold, threshold)) / (X**2).sum(axis=0)",
 ]
+ENDLESS = "def my_prices(*arguments):\n    while True: pass"
 MARKUP = "</textarea><img src=x onerror=alert(1)>"
 # What readers' browsers hold. Never change these: every later site must still show them.
 STORED_BY_VERSION_1 = {
     "lossbook:answer:v1:9.5": "√(2α/H)",
     "lossbook:answer:v1:9.7": "def my_prices(w0, old, H, up, down):\n    return old",
 }
-
-
-def build_live_site(folder):
-    configuration = read_configuration(ROOT)
-    configuration["sphinx"]["config"]["lossbook_options"] = BuildOptions(live=True).as_dict()
-    write_configuration(configuration, folder)
-    shutil.copytree(ROOT / "book/_static", folder / "book/_static")
-    (folder / "_toc.yml").write_text("format: jb-book\nroot: page")
-    page, other = (nbformat.read(next(ROOT.glob(f"book/*/{n}-*.ipynb")), 4) for n in ("09", "10"))
-    imports = next(cell for cell in page.cells if cell.cell_type == "code")
-    asked = [x for x in page.cells if "check(" in x.source or "{exercise}" in x.source]
-    asked += [x for x in other.cells if 'check("10.4"' in x.source]
-    asked = [cell for cell in asked if "solution" not in cell.metadata.get("tags", [])]
-    page.cells = [nbformat.v4.new_markdown_cell("# Exercises"), imports, *asked]
-    nbformat.write(page, folder / "page.ipynb")
-    subprocess.run([*JUPYTER_BOOK, "build", folder, "--quiet"], check=True)
-    return folder / "_build/html"
-
-
-class Files(SimpleHTTPRequestHandler):
-    def log_request(self, *_):
-        self.server.requested.append(self.path)
+VERDICTS = """async ([address, requests]) => {
+  const worker = new Worker(address, { type: "module" });
+  const verdicts = [];
+  for (const request of requests) {
+    worker.postMessage(request);
+    verdicts.push(await new Promise((resolve, reject) => {
+      worker.onerror = reject;
+      worker.onmessage = ({ data }) => {
+        if (data.kind === "marked") resolve(`${request.cell.number}: ${data.verdict}`);
+        if (data.kind === "failed") reject(data.reason);
+      };
+    }));
+  }
+  return verdicts;
+}"""
 
 
 def field(page, number):
@@ -69,33 +62,12 @@ def verdict(output):
     return output.locator("strong").inner_text()
 
 
-# One test, since the site and Python are each too slow to set up twice.
-def test_a_reader_answers_on_the_page(visit, tmp_path, request):
-    site = build_live_site(tmp_path)
-    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Files, directory=site.parent))
-    server.requested = []
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    request.addfinalizer(server.server_close)
-    request.addfinalizer(server.shutdown)
-
-    from_file = visit((site / "page.html").as_uri())
-    expect(from_file.get_by_text("in this chapter's notebook").first).to_be_visible()
-    expect(from_file.get_by_role("button", name="Check", exact=True)).to_have_count(0)
-    assert "run the cell" not in from_file.content()
-    from_file.close()
-
-    page = visit(f"http://127.0.0.1:{server.server_port}/html/page.html", width=360)
-    page.clock.install()
-    expect(page.get_by_text("in this chapter's notebook")).to_contain_text("needs SciPy")
+def test_a_reader_answers_on_a_phone(visit, server):
+    page = visit(server.site + CHAPTER_9, width=360)
     field(page, "9.1").fill("5/2, 0, -1/4")
-    loaded = {Path(path.partition("?")[0]).name for path in server.requested if "/live/" in path}
+    loaded = {PurePosixPath(urlsplit(x).path).name for x in server.requested if "/live/" in x}
     assert loaded == {"answers.css", "answers.js"}
 
-    # A failed download is reported, and the next press tries again.
-    wasm = next(site.rglob("*.wasm"))
-    aside = wasm.rename(tmp_path / "aside")
-    expect(check(page, "9.1")).to_contain_text("Python could not run here")
-    aside.rename(wasm)
     output = check(page, "9.1")
     expect(box(page, "9.1").get_by_role("progressbar")).to_be_visible()
     assert verdict(output) == "Exercise 9.1: correct."
@@ -115,15 +87,67 @@ def test_a_reader_answers_on_the_page(visit, tmp_path, request):
     expect(page.locator("form.answer-box img")).to_have_count(0)
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
-    output = check(page, "9.7", "def my_prices(*arguments):\n    while True: pass")
-    expect(output).to_have_text("Checking…")
-    page.clock.fast_forward(15_000)
-    expect(output).to_contain_text("stopped after 15 seconds")
-    assert verdict(check(page, "9.1")) == "Exercise 9.1: correct."
-
-    page.evaluate("stored => Object.assign(localStorage, stored)", STORED_BY_VERSION_1)
     page.reload()
     expect(field(page, "9.2")).to_have_value(MARKUP)
     expect(field(page, "9.4")).to_have_value("\n    ".join(LASSO))
+
+
+def test_python_starts_again_after_a_failed_download_an_endless_loop_and_stop(visit, server):
+    page = visit(server.site + CHAPTER_9)
+    page.clock.install()
+    server.missing.add("pyodide.asm.wasm")
+    expect(check(page, "9.2", "6")).to_contain_text("Python could not run here")
+    server.missing.clear()
+
+    output = check(page, "9.7", ENDLESS)
+    expect(output).to_have_text("Checking…")
+    page.clock.fast_forward(15_000)
+    expect(output).to_contain_text("stopped after 15 seconds")
+
+    expect(check(page, "9.7")).to_have_text("Checking…")
+    waiting = check(page, "9.2")
+    box(page, "9.7").get_by_role("button", name="Stop").click()
+    expect(output).to_contain_text("Stopped.")
+    assert verdict(waiting) == "Exercise 9.2: correct."
+
+
+def test_answers_stored_by_the_first_version_are_shown(visit, server):
+    page = visit(server.site + CHAPTER_9)
+    page.evaluate("stored => Object.assign(localStorage, stored)", STORED_BY_VERSION_1)
+    page.reload()
     for key, text in STORED_BY_VERSION_1.items():
         expect(field(page, key.rpartition(":")[2])).to_have_value(text)
+
+
+def test_every_exercise_has_a_box_that_the_browsers_python_marks(visit, server):
+    cells = [
+        json.loads(form["data-cell"])
+        for file in sorted(SITE.glob("book/*/[0-9]*.html"))
+        for form in BeautifulSoup(file.read_bytes(), "html.parser").select("form.answer-box")
+    ]
+    numbers = {number for chapter in CHAPTERS for number in exercises_of(chapter)}
+    assert {cell["number"] for cell in cells} == numbers - NOTEBOOK_ONLY
+
+    requests, expected = [], []
+    for cell in cells:
+        right, wrong = right_and_wrong(cell["number"])
+        requests += [{"cell": cell, "text": right[0]}, {"cell": cell, "text": wrong[0]}]
+        expected += [f"{cell['number']}: correct", f"{cell['number']}: not right yet"]
+    page = visit(f"{server.site}genindex.html")
+    assert page.evaluate(VERDICTS, [f"{server.site}_static/live/worker.js", requests]) == expected
+
+
+def test_from_a_file_the_page_says_how_to_check_in_the_notebook(visit):
+    page = visit((SITE / CHAPTER_9).as_uri())
+    expect(page.locator(".answer-elsewhere:visible")).to_have_count(len(exercises_of(9)))
+    expect(page.locator(".answer-elsewhere").first).to_contain_text("in this chapter's notebook")
+    expect(page.get_by_role("button", name="Check", exact=True)).to_have_count(0)
+    assert "run the cell" not in page.content()
+
+
+def test_an_exercise_that_the_page_cannot_mark_says_so(visit, server):
+    number = min(NOTEBOOK_ONLY)
+    chapter = next(SITE.glob(f"book/*/{number.partition('.')[0]:0>2}-*.html"))
+    page = visit(server.site + chapter.relative_to(SITE).as_posix())
+    expect(page.locator(".answer-elsewhere").first).to_contain_text("this page cannot load")
+    expect(field(page, number)).to_have_count(0)

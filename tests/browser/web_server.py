@@ -1,0 +1,42 @@
+"""Serve the built site as a plain host would, under a sub-path."""
+
+import threading
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path, PurePosixPath
+from urllib.parse import urlsplit
+
+ROOT = Path(__file__).parents[2]
+SITE = ROOT / "_build" / "html"
+
+
+class Files(SimpleHTTPRequestHandler):
+    def do_GET(self):
+        name = PurePosixPath(urlsplit(self.path).path).name
+        self.server.requested.append(self.path)
+        if name in self.server.missing:
+            self.send_error(404)
+        else:
+            super().do_GET()
+
+    def guess_type(self, path):
+        # Not every host knows these two.
+        is_new = path.endswith((".mjs", ".wasm"))
+        return "application/octet-stream" if is_new else super().guess_type(path)
+
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def serving():
+    """Yield a server that lists what was `requested`, and hides the files named in `missing`."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Files, directory=ROOT)) as server:
+        server.requested, server.missing = [], set()
+        server.site = f"http://127.0.0.1:{server.server_port}/{SITE.relative_to(ROOT).as_posix()}/"
+        threading.Thread(target=server.serve_forever).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()
