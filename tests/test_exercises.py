@@ -126,7 +126,7 @@ def no_return(pred, target):
         ("0.5", p, "holds p"),
         ("0.6", [1001, 0.12345, 0], r"Entry \[0\]"),
         ("0.6", [1000, 0, 0], r"Entry \[1\]"),
-        ("0.6", 1000, r"shape \(3,\)"),
+        ("0.6", 1000, "a list of 3 numbers"),
         ("0.7", lambda z: np.log(np.exp(z).sum()), r"\[1000, 0\].* returns inf.*overflow"),
         ("0.8", lambda a, b: -relative_error(a, b), "sign"),
         ("0.8", lambda a, b: relative_error(a, b) / 2, "factor of 2"),
@@ -199,7 +199,8 @@ ODDITIES = [
 def test_no_answer_raises_or_warns(samples, number, capsys):
     for answer in ODDITIES:
         check(number, answer)
-        assert capsys.readouterr().out.startswith(f"Exercise {number}: not right yet."), answer
+        refusals = (f"Exercise {number}: not right yet.", f"Exercise {number}: not marked.")
+        assert capsys.readouterr().out.startswith(refusals), answer
 
 
 def test_a_wrong_exercise_number_or_declaration_is_an_error():

@@ -41,6 +41,8 @@ NOTATIONS = {
     sp.log(1 + sp.exp(-w)): ["ln(1 + e^-w0)", r"\log\left(1+e^{-w_0}\right)", "-log sigmoid(w0)"],
     -(w**2) + 2**-w: ["-w0^2 + 2^-w0", "−w₀² + 1/2**w0"],
     2 ** (H**2): ["2^H^2"],
+    H / (1 + sp.exp(-w)): ["Hσ(w0)", r"H\sigma\left(w_0\right)", "H Exp(-logaddexp(0, -w0))"],
+    H / 2 + alpha: [r"\frac H2 + \alpha", "0,5H + α", "H/2 + α + O(w0^2)", "w0 ← H/2 + α"],
     sp.log(H) / sp.log(2): ["log2(H)", r"\log_2 H", "log(H, 2)", "ln H / ln2", "log(H)/log2"],
     SOFT: [
         "sgn(w0)(|w0| − α/H)₊",
@@ -82,6 +84,17 @@ def test_notations_of_a_formula(solution, answer):
         (np.log(9001), "ln(9,001)"),
         (53 * np.log(2), "53 ln 2"),
         (np.inf, "∞"),
+        *[(2.5, x) for x in ("2,5", "2,50", "x = 2,5", "(1,5 + 3,5)/2", "25,0E-1", "exp(ln(2,5))")],
+        *[(0.693, x) for x in ("0,693", "69,3 %", "69.3 per cent")],
+        (np.log(0.5), "log(0,5)"),
+        (5, "max(0,5)"),
+        *[([2.4, -3], x) for x in ("2,4; -3", "[2,4, -3]", "2,4 -3", "[ 2.4 -3. ]", "2.4\n-3")],
+        ([2.375, 0.175], "2,375; 0,175"),
+        ([2, -1], "w = (2,-1)ᵀ"),
+        *[(1716, x) for x in ("C(13,6)", "13 choose 6", r"\binom{13}{6}", "math.comb(13, 6)")],
+        (0.0455, "2(1 - Φ(2))"),
+        (np.log(1 + np.e + np.e**2), "logsumexp([2,1,0])"),
+        *[(4, x) for x in ("∛64", "2 x (1 + 1)")],
         ([[3, -2], [0, 1]], r"\begin{pmatrix} 3 & -2 \\ 0 & 1 \end{pmatrix}"),
         ([[3, -2], [0, 1]], pd.DataFrame([[3, -2], [0, 1]])),
     ],
@@ -98,6 +111,7 @@ def test_notations_of_a_number(value, answer):
         *(sp.solve([a - 2, b - 6], [b, a]), sp.solve([a - 2, b - 6], dict=True), sp.Interval(2, 6)),
         *([sp.Eq(b, 6), sp.Eq(a, 2)], sp.linsolve([a - 2, b - 6], [a, b]), ["4/2", "6"]),
         *("2, 6", "2 and 6", "(2; 6)", "b = 6, a = 2", "(a, b) = (2, 6)", "np.array([2., 6.])"),
+        *("2 6", "2 to 6", "between 2 and 6", "b: 6, a: 2", "b = 6\na = 2"),
     ],
 )
 def test_containers_of_numbers(answer):
@@ -149,15 +163,7 @@ def test_choices():
 @pytest.mark.parametrize(
     ("exercise", "answer", "message"),
     [
-        (Number([1, 0]), "1,000", "ambiguous"),
-        (Number([1, 0]), "[1,000]", "ambiguous"),
-        (Number(0.693), "0,693", "ambiguous"),
-        (Number(0.5), "0,5", "ambiguous"),
         (Number(1000), (1, 000), "write 1000"),
-        (Number([2, 6]), "[2 6]", "side by side"),
-        (formula(alpha / 2 * H), "α/2H", "ambiguous"),
-        (formula(alpha * sp.sqrt(2)), "√2α", "ambiguous"),
-        (Number(0.5), "p > 1/2", "the bound alone"),
         (Number(1), "True!", "not a real number"),
         (Number(1), "1+" * 1000 + "1", "longer than"),
         (Number(1), "(" * 400 + "1" + ")" * 400, "could not be read"),
@@ -167,7 +173,7 @@ def test_choices():
         (Number(1), itertools.count(), "more than"),
     ],
 )
-def test_what_is_ambiguous_or_too_large_is_named(exercise, answer, message):
+def test_what_cannot_be_read_or_is_too_large_is_named(exercise, answer, message):
     assert message in said(exercise, answer)
 
 

@@ -90,6 +90,7 @@ EXERCISES = {
     ),
     "2.6": Number(
         [np.log(2), 1],
+        units="hours h",
         slips={"The MAE comes first, and it aims at the median.": [1, np.log(2)]},
     ),
     "2.7": Function(

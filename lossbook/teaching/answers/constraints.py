@@ -75,6 +75,7 @@ EXERCISES = {
     "19.5": Formula(
         "sqrt(alpha/H)",
         positive="alpha H",
+        bound="<",
         slips={"That is the plain lasso's threshold.": "alpha/H"},
     ),
     "19.6": Choice(

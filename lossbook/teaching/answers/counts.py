@@ -10,6 +10,7 @@ def _best_rate(y: Array, v: Array) -> Number:
     rate = y.sum() / v.sum()
     return Number(
         rate,
+        units="breakdowns year",
         slips={
             "That weighs every machine alike, however long it ran.": np.mean(y / v),
             "That is the mean count. Allow for the exposures.": y.mean(),
@@ -55,6 +56,7 @@ EXERCISES = {
         "(1 - y/log(1 + exp(z))) / (1 + exp(-z))",
         real="z",
         count="y",
+        where={"mu": "log(1 + exp(z))"},
         slips={
             "Mean minus target is the slope for the canonical link only.": "log(1 + exp(z)) - y",
             "That is the slope in the mean. Use the chain rule.": "1 - y/log(1 + exp(z))",

@@ -64,7 +64,7 @@ EXERCISES = {
         (np.array([[1000.0, 0.0], [-1000.0, -1001.0]]), np.array([1, 0])),
         (np.array([[-1000.0, 1000.0, 0.0], [0.0, -1000.0, 1000.0]]), np.array([0, 2])),
     ),
-    "4.4": Number(1 / 3, slips={"That is the logit. Give its probability.": -np.log(2)}),
+    "4.4": Number(1 / 3, bound=">", slips={"That is the logit. Give its probability.": -np.log(2)}),
     "4.5": Formula(
         "log(1 + exp(-w))",
         real="w",

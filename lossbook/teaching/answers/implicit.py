@@ -22,6 +22,7 @@ def _dropout_strengths(X: Array, p: float) -> Number:
     return Number(
         p / (1 - p) * mean_squares,
         n=len(X),
+        names="alpha1 alpha2",
         slips={
             "The survivors are divided by 1 − p, which adds to the variance.": p * mean_squares,
             "p is the chance of being dropped, not of being kept.": (1 - p) / p * mean_squares,

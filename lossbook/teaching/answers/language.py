@@ -92,6 +92,7 @@ EXERCISES = {
         "1/(1 + v)",
         positive="v",
         where={"v_comma": "v"},
+        bound=">",
         slips={"A heavier class needs less evidence: the threshold falls as v grows.": "v/(1 + v)"},
     ),
     "11.5": Function(

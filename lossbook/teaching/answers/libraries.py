@@ -54,7 +54,12 @@ EXERCISES = {
             "d": rng.integers(1, 10) / 1000,
         },
     ),
-    "14.2": Formula("1/delta", positive="delta", slips={"That is the ratio upside down.": "delta"}),
+    "14.2": Formula(
+        "1/delta",
+        positive="delta",
+        where={"beta": "delta"},
+        slips={"That is the ratio upside down.": "delta"},
+    ),
     "14.3": Formula(
         "1/(N*C)",
         positive="C",

@@ -34,11 +34,10 @@ def _share_of_the_pull(n: int, gamma: float) -> Number:
 
 
 def _repaired_hinge() -> float:
-    """Fit a sigmoid to the four groups' hinge scores, with their frequencies as soft labels."""
-    from lossbook.linear import fit
-
-    model = fit(lb.BinaryCrossEntropy(from_logits=True), [-1, -1, 1, 1], [0.1, 0.4, 0.6, 0.9])
-    return float(1 / (1 + np.exp(-model.predict([1])[0])))
+    """A sigmoid fitted to two distinct scores gives each the frequency among those who share it."""
+    frequencies = np.array([0.1, 0.4, 0.6, 0.9])
+    scores = np.sign(frequencies - 0.5)
+    return float(frequencies[scores == scores[-1]].mean())
 
 
 EXERCISES = {
@@ -77,6 +76,7 @@ EXERCISES = {
     "6.5": Choice(
         "no",
         options="yes, no",
+        where={"convex": "yes", "not convex": "no", "non-convex": "no"},
         slips={"A convex loss pulls harder, or as hard, the lower the margin. Does it?": "yes"},
     ),
     "6.6": Number(
@@ -94,6 +94,7 @@ EXERCISES = {
     "6.8": Formula(
         "1/(1 + k)",
         between={"k": (1, 20)},
+        bound=">",
         slips={
             "The dearer a miss, the sooner the alarm should sound.": "k/(1 + k)",
             "Those are the odds. Turn them into a probability.": "1/k",

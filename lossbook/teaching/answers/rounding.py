@@ -13,7 +13,7 @@ def _first_infinite_logit(b: int) -> Number:
     }
     if b != 24:
         slips["That is the limit in float32, which has 24 bits."] = 24 * np.log(2)
-    return Number(b * np.log(2), slips=slips)
+    return Number(b * np.log(2), bound=">", slips=slips)
 
 
 def _focal_slope(z: float) -> Number:

@@ -13,6 +13,7 @@ from lossbook.teaching.exercises import Drawn, Formula, Function, Number, scatte
 def _three_weights(w0: Array, H: Array, alpha: float) -> Number:
     return Number(
         lb.l1_closed_form(w0, H, alpha),
+        names="w1 w2 w3",
         slips={
             "A weight stops at 0: it never changes sign.": w0 - np.sign(w0) * alpha / H,
             "The threshold is α/H, which differs from weight to weight.": lb.l1_closed_form(
@@ -33,6 +34,7 @@ def _last_to_go(w0: Array, H: Array) -> Number:
     strengths = H * abs(w0)
     return Number(
         strengths.max(),
+        bound=">=",
         slips={
             "The largest weight need not be the last to go: the curvature counts too.": strengths[
                 abs(w0).argmax()
@@ -105,6 +107,7 @@ EXERCISES = {
     "9.5": Formula(
         "sqrt(2*alpha/H)",
         positive="H alpha",
+        bound="<",
         slips={
             "That is the threshold of L1. Here, compare two values of the objective.": "alpha/H"
         },

@@ -42,6 +42,7 @@ def _ridge_problem(rng: np.random.Generator, n: int, k: int) -> tuple[Array, Arr
 def _stability_limit(eta: float, H: float) -> Number:
     return Number(
         1 / eta - H / 2,
+        bound=">",
         slips={
             "The penalty αw² adds 2α to the curvature.": 2 / eta - H,
             "The loss's own curvature counts too.": 1 / eta,

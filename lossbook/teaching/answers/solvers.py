@@ -97,7 +97,7 @@ EXERCISES = {
             )
         },
     ),
-    "10.4": Number(_longest_step, rtol=0.01),
+    "10.4": Number(_longest_step, rtol=0.01, bound=">"),
     "10.5": Formula(
         "[alpha1/2 + alpha2, alpha1/(alpha1 + 2*alpha2)]",
         names="a f",

@@ -68,7 +68,12 @@ EXERCISES = {
             ),
         },
     ),
-    "18.5": Number(13, slips={"A doubled letter needs a blank between its halves.": 10}),
+    "18.5": Number(
+        13,
+        units="frames",
+        bound=">=",
+        slips={"A doubled letter needs a blank between its halves.": 10},
+    ),
     "18.6": Formula(
         "N*p/(N*p + epsilon)",
         count="N",
@@ -80,6 +85,12 @@ EXERCISES = {
             "That holds for a smoothing of 1. Keep ε as a symbol.": "N*p/(N*p + 1)",
         },
     ),
-    "18.7": Number(comb(13, 6), slips={"A letter may last for several frames.": comb(10, 3)}),
-    "18.8": Number(0.5**0.5, slips={"That is where the likeliest alignment changes.": 0.5}),
+    "18.7": Number(
+        comb(13, 6),
+        units="alignments paths ways",
+        slips={"A letter may last for several frames.": comb(10, 3)},
+    ),
+    "18.8": Number(
+        0.5**0.5, bound="<", slips={"That is where the likeliest alignment changes.": 0.5}
+    ),
 }

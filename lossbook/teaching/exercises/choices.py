@@ -11,12 +11,14 @@ from lossbook.teaching.exercises.parsing import split_outside_brackets
 from lossbook.teaching.exercises.reading import entries_of
 
 SYNONYMS = {"true": "yes", "false": "no"}
+FILLER = r"^(only |just |it is |it['’]s )?(the |lb\.|lossbook\.)?|(['’]s| of them| only)$"
+REASON = r",?\s(because|since)\s.*"
 
 
 def name_and_settings(text: str) -> tuple[str, list[float]]:
     """Spell an option one way: "lb.Huber(delta=1)" is huber, with the settings [1.0]."""
     text = unicodedata.normalize("NFKC", text).casefold().replace("−", "-")
-    text = re.sub(r"^(the |lb\.|lossbook\.)|['’]s$", "", text.strip(" `'\"").rstrip("."))
+    text = re.sub(FILLER, "", text.strip(" `'\"").rstrip("."))
     call = re.fullmatch(r"([^\W\d][\w -]*)\(([^()]*)\)", text)
     name, settings = call.groups() if call else (text, "")
     numbers = re.findall(rf"(?<![\w.])-?{NUMBER}", settings)
@@ -75,9 +77,12 @@ class Choice(Exercise):
             parts = entries_of(answer)
         else:
             text = answer.__name__ if isinstance(answer, type) else str(answer).strip()
+            # Drop a reason, and the bracket of "a) and c)".
+            text = text if self.option_called(text) else re.sub(REASON, "", text)
+            text = text if "(" in text else text.replace(")", " ").strip()
             if option := self.option_called(text):
                 return self.picks(self.where[option]) if option in self.where else {option}
-            parts = self.split(text)
+            parts = self.split(re.sub(r"(?i)^(only|just) ", "", text))
         if not parts:
             raise Unusable(f"Choose from: {self.options}. Put commas between several.")
         return set().union(*map(self.picks, parts))
@@ -88,6 +93,8 @@ class Choice(Exercise):
         for separator in ["[,;，、]", r"\band\b|[&+]", r"\s"]:
             if len(parts := split_outside_brackets(text, separator)) > 1:
                 return [part for part in parts if part.strip()]
+        if re.fullmatch("[a-h]{2,}", text) and list(text) == sorted(set(text)):  # ac for a and c
+            return list(text)
         return [text[1:-1]] if re.fullmatch(r"[(\[{].+[)\]}]", text) else []
 
     def mark(self, answer: Any) -> Feedback:

@@ -25,8 +25,16 @@ def wrong(*remarks: str) -> Feedback:
     return Feedback("not right yet", remarks)
 
 
+def not_marked(*remarks: str) -> Feedback:
+    return Feedback("not marked", remarks)
+
+
 class Unusable(Exception):
     """The answer cannot be compared with the solution. The message tells the reader why."""
+
+
+class Unclear(Unusable):
+    """The answer may mean more than one thing, so it is called neither right nor wrong."""
 
 
 class Unanswered(Exception):
@@ -71,6 +79,8 @@ class Exercise(ABC):
                 return self.mark(answer)
         except Unanswered:
             return UNANSWERED
+        except Unclear as problem:
+            return not_marked(*problem.args)
         except Unusable as problem:
             return wrong(*problem.args)
 

@@ -1,6 +1,7 @@
 """Exercises whose answer is a formula."""
 
 import contextlib
+import re
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from functools import cached_property
@@ -16,6 +17,7 @@ from lossbook.teaching.exercises.exercise import (
     CORRECT,
     Exercise,
     Feedback,
+    Unclear,
     Unusable,
     summary,
     wrong,
@@ -49,6 +51,12 @@ def rounded_decimals(formulas: NDArray[Any]) -> dict[sp.Float, float]:
     return errors
 
 
+def short_reach(answer: Any) -> list[str]:
+    """Say how √a/b or e^-a/b was read, since more may have been meant to stand under the sign."""
+    found = isinstance(answer, str) and re.search(r"(√\w+|\be\^[-−]?\w+)/\w+", answer)
+    return [f"Hint: {found[0]} was read with {found[1]} above the line."] if found else []
+
+
 class Formula(Exercise):
     """An exercise answered by a formula, or a list or matrix of them.
 
@@ -65,6 +73,8 @@ class Formula(Exercise):
         An answer may use either.
     names : str, optional
         What the entries are called, separated by spaces, so that a dict may be in any order.
+    bound : str, optional
+        For a threshold, the sign with which it may be given: ``">"`` accepts q > 1/k and q ≥ 1/k.
     slips : dict, optional
         Hints, each with the wrong formula that earns it.
     **symbols : str
@@ -87,11 +97,12 @@ class Formula(Exercise):
         between: Mapping[str, tuple[float, float]] | None = None,
         where: Mapping[str, Any] | None = None,
         names: str = "",
+        bound: str = "",
         slips: Mapping[str, Any] | None = None,
         **symbols: str,
     ) -> None:
         super().__init__(solution, slips)
-        self.entry_names = [*map(plain_name, names.split())]
+        self.entry_names, self.bound = [*map(plain_name, names.split())], bound
         groups = [
             (group, domains.domain_of(kind))
             for kind, names in symbols.items()
@@ -99,6 +110,9 @@ class Formula(Exercise):
         ]
         groups += [(name, domains.between(*bounds)) for name, bounds in (between or {}).items()]
         self.groups = [([*map(plain_name, names.split())], draw) for names, draw in groups]
+        self.as_declared = [name for names, _ in groups for name in names.split()] + [
+            *(where or {})
+        ]
         self.names = [name for names, _ in self.groups for name in names]
         self.where = {plain_name(name): formula for name, formula in (where or {}).items()}
 
@@ -131,20 +145,22 @@ class Formula(Exercise):
                 return np.vstack([self.points, extra[np.array(usable, bool)]])
         return self.points
 
-    def read(self, answer: Any, single: bool = False) -> NDArray[Any]:
+    def read(self, answer: Any, size: int | None = None) -> NDArray[Any]:
         """Return an answer in terms of the exercise's own symbols."""
         known = [*self.names, *self.where]
-        formulas = read_formulas(answer, known, single=single, names=self.entry_names)
+        formulas = read_formulas(answer, known, size=size, names=self.entry_names, bound=self.bound)
         # Last first, because a definition may use those before it.
         for name, definition in reversed(self.where.items()):
             change = {sp.Symbol(name, real=True): read_formulas(definition, known).item()}
             formulas = substitute(formulas, change)
         used = {str(symbol) for formula in formulas.flat for symbol in formula.free_symbols}
         if strangers := sorted(used - set(known)):
-            raise Unusable(
-                f"Your formula holds {', '.join(strangers)}. "
-                + (f"Write it in terms of {', '.join(known)}." if known else "It needs no symbols.")
-            )
+            terms = ", ".join(self.as_declared)
+            advice = f"Write it in terms of {terms}." if known else "It needs no symbols."
+            remark = f"Your formula holds {', '.join(strangers)}. {advice}"
+            if {*map(str.lower, strangers)} <= {*map(str.lower, known)}:
+                raise Unclear(remark, "A capital and a small letter are different symbols.")
+            raise Unusable(remark)
         return formulas
 
     def tabulate(self, formulas: NDArray[Any], points: Values) -> Values:
@@ -191,7 +207,7 @@ class Formula(Exercise):
             yield f"Check for a factor of 2 beside {name}.", self.tabulate(self.formulas, scaled)
 
     def mark(self, answer: Any) -> Feedback:
-        formulas = self.read(answer, single=not self.formulas.ndim)
+        formulas = self.read(answer, self.formulas.size)
         points = self.points_for(formulas)
         given, right = self.tabulate(formulas, points), self.tabulate(self.formulas, points)
         leeway = np.full(given.shape, 1e-12)
@@ -221,5 +237,5 @@ class Formula(Exercise):
         return wrong(
             f"{f'At {place}, yours' if place else 'Yours'} gives {one_line(given[row], digits)}; "
             f"it should give {one_line(right[row], digits)}.",
-            *found or pattern_hints(given, right),
+            *found or short_reach(answer) or pattern_hints(given, right),
         )

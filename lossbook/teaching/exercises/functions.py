@@ -24,7 +24,14 @@ from lossbook.teaching.exercises.exercise import (
     wrong,
 )
 from lossbook.teaching.exercises.reading import entries_of
-from lossbook.teaching.exercises.slips import Candidate, Values, hints, pattern_hints, usual_slips
+from lossbook.teaching.exercises.slips import (
+    Candidate,
+    Values,
+    error_hints,
+    hints,
+    pattern_hints,
+    usual_slips,
+)
 from lossbook.teaching.verify.symbolic import one_line
 
 Result = tuple[Values, ...]
@@ -84,10 +91,8 @@ def call(function: Callable[..., Any], arguments: Arguments, like: Result | None
         left_blank = isinstance(error, TypeError | AttributeError) and "ellipsis" in str(error)
         if left_blank or isinstance(error, NotImplementedError):
             raise Unanswered from None
-        remarks = [f"{describe(arguments)} raised {summary(error)}."]
-        if isinstance(error, OverflowError):
-            remarks.append("Hint: This is overflow. Keep large numbers out of exp.")
-        raise Unusable(*remarks) from None
+        caller = "Your function" if isinstance(error, NameError) else describe(arguments)
+        raise Unusable(f"{caller} raised {summary(error)}.", *error_hints(error)) from None
     if is_blank(returned) or (returned is None and has_empty_body(function)):
         raise Unanswered
     if returned is None:

@@ -6,14 +6,14 @@ from collections.abc import Collection
 from functools import cache
 from typing import NamedTuple
 
-from lossbook.teaching.exercises.exercise import Unusable
-
 SIGNS = str.maketrans(
     dict.fromkeys("−–‐", "-")
     | dict.fromkeys("·⋅×∗∙", "*")
     | dict.fromkeys("÷⁄∕", "/")
     | {"∆": "Δ", "≤": "<=", "≥": ">=", "≠": "!=", "≈": "=", "∞": " oo ", "√": r"\sqrt ", "、": ","}
+    | {"∛": r"\cbrt ", "←": "="}
 )
+SUPERSCRIPTS = "⁰¹²³⁴-⁹⁺⁻⁽⁾ⁱⁿʰʲʳʷʸˡˢˣᴬ-ᵡᶜᶠᶻ"
 LATEX = {
     # Without an r before the quotes, Python turns the \f of \frac into a form feed.
     r"\f": r"\\f",
@@ -27,17 +27,19 @@ LATEX = {
     r"\\(?:text|mathrm|mathbf|operatorname)\s*\{([^{}]*)\}": r"\\\1",
     r"\\var(?=epsilon|phi)": r"\\",
     r"\\hat\s*\{?(\w)\}?": r"\\\1hat",
-    r"\\[dt]?frac\s*(\d)": r"\\frac{\1}",
+    r"\\[dt]?frac(?:\s*(\d)|\s+([A-Za-z]))": r"\\frac{\1\2}",
+    r"\\[dt]binom": r"\\binom",
     r"\\[dt]frac": r"\\frac",
     r"\\(cdot|times)": "*",
     r"\\[lr]?vert": "|",
     r"\\leq?(?![a-z])": "<=",
     r"\\geq?(?![a-z])": ">=",
-    r"\\approx": "=",
+    r"\\(approx|leftarrow|gets)|:=|(?:(?<=[^\W\d])|(?<=[^\W\d]\d)): ": "=",
     r"\{,\}": ",",
     r"(?<=\d) ?x ?(?=10\^)": "*",
     # A row and a column are the same answer.
     r"(?<=[)\]])\^\{?\\top\}?": "",
+    r"(?:^|(?<==))(\s*[(\[][^()\[\]]*,[^()\[\]]*[)\]])\^(?:T|\{T\}|\(T\))$": r"\1",
     r"\\([{}%])": r"\1",
 }
 ENVIRONMENT = re.compile(r"\\begin\{([pb]?matrix|cases)\}(.*?)\\end\{\1\}", re.DOTALL)
@@ -83,32 +85,13 @@ def environment_as_python(match: re.Match[str]) -> str:
 
 def normalise(text: str) -> str:
     """Replace Unicode's signs and LaTeX's commands by those of Python, where Python has them."""
-    text = re.sub("[⁰¹²³⁴-⁹⁺⁻ⁿˣ]+", r"^(\g<0>)", text)
+    text = re.sub(f"[{SUPERSCRIPTS}]+", r"^(\g<0>)", text)
     text = re.sub(r"(\d+) ?([¼-¾⅐-⅞])", r"(\1+\2)", text)
     text = re.sub("[¼-¾⅐-⅞]", r"(\g<0>)", text).replace("₊", "_+")
     text = unicodedata.normalize("NFKC", text)
     for pattern, replacement in LATEX.items():
         text = re.sub(pattern, replacement, text)
     return ENVIRONMENT.sub(environment_as_python, text).translate(SIGNS).strip().rstrip(".。")
-
-
-def read_thousands(text: str, single: bool) -> str:
-    """Drop the comma of 1,000 if a `single` number is wanted, and refuse one that is ambiguous."""
-
-    def join(match: re.Match[str]) -> str:
-        before = text[: match.start()]
-        bracketed = sum(map(before.count, "([{")) > sum(map(before.count, ")]}"))
-        # In max(1,250) and [1,250] the comma separates, but no entry is written 000.
-        if not re.search(r",0\d", match[0]) and (bracketed or not single):
-            return match[0]
-        if single and re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", match[0]):
-            return match[0].replace(",", "")
-        raise Unusable(
-            f"The comma in {match[0]} is ambiguous. Write decimals with a point, thousands with "
-            "no comma, and a space after each comma of a list."
-        )
-
-    return re.sub(r"(?<![\w.])\d+(,\d+)+", join, text)
 
 
 def split_word(word: str, names: Collection[str], functions: Collection[str]) -> list[Token]:

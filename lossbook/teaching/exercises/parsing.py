@@ -6,9 +6,11 @@ from typing import Any
 
 import sympy as sp
 
-from lossbook.teaching.exercises.exercise import Unusable
-from lossbook.teaching.exercises.notation import Token, normalise, read_thousands, tokenise
-from lossbook.teaching.exercises.vocabulary import CONSTANTS, FUNCTIONS, power, quantity
+from lossbook.teaching.exercises.exercise import Unclear, Unusable
+from lossbook.teaching.exercises.notation import Token, normalise, tokenise
+from lossbook.teaching.exercises.separators import readings
+from lossbook.teaching.exercises.vocabulary import CONSTANTS, FUNCTIONS, LETTERS, power, quantity
+from lossbook.teaching.exercises.wording import without_words
 
 LONGEST = 1000
 BRACKETS = {"(": ")", "[": "]", "{": "}"}
@@ -82,7 +84,7 @@ class Parser:
     def product(self) -> Any:
         value, sign = self.signed(), ""
         while True:
-            previous, sign = sign, self.take("*", "/")
+            previous, sign = sign, self.take("*", "/") or self.take_cross()
             if not sign and not self.factor_follows():
                 return value
             if not sign:
@@ -90,14 +92,24 @@ class Parser:
             value, factor = quantity(value), quantity(self.signed())
             value = value / factor if sign == "/" else value * factor
 
+    def take_cross(self) -> str:
+        """Move past the x of 53 x ln 2, where x is no symbol."""
+        if self.next != Token("word", "x", spaced=True) or "x" in self.known:
+            return ""
+        after = self.tokens[self.position + 1]
+        if not after.spaced or (after.kind == "sign" and after.text not in BRACKETS):
+            return ""
+        self.position += 1
+        return "*"
+
     def refuse_unclear_product(self, after_division: bool) -> None:
         kinds = [token.kind for token in self.tokens[: self.position]]
         if kinds[-1] == self.next.kind == "number":
-            raise Unusable("Two numbers stand side by side. Put a comma or a sign between them.")
+            raise Unclear("Two numbers stand side by side. Join them, or add a comma or a sign.")
         # Nobody reads 1/2(a + b) or 1/2log(q) with more than the 2 below the line.
         fraction = kinds[-3:] == ["number", "sign", "number"] and self.next.text not in self.known
         if after_division and not self.next.spaced and not fraction:
-            raise Unusable("A product after / is ambiguous. For a/2b, write a/(2b) or (a/2)b.")
+            raise Unclear("A product after / is ambiguous. For a/2b, write a/(2b) or (a/2)b.")
 
     def signed(self) -> Any:
         if sign := self.take("+", "-"):
@@ -144,7 +156,8 @@ class Parser:
             return sp.Symbol(name, real=True)
         if name in CONSTANTS:
             return CONSTANTS[name]
-        if name in FUNCTIONS and self.factor_follows():
+        is_call = self.next.text == "(" if name in LETTERS else self.factor_follows()
+        if name in FUNCTIONS and is_call:
             return self.call(name)
         if name in ("log2", "log10"):  # with nothing to act on, so the logarithm of 2 or of 10
             return sp.log(int(name[3:]))
@@ -154,7 +167,7 @@ class Parser:
 
     def call(self, name: str) -> Any:
         function = FUNCTIONS[name]
-        if name == "frac":
+        if name == "frac" or (name, self.next.text) == ("binom", "{"):
             return function(self.primary(), self.primary())
         if opening := self.take(*BRACKETS):
             arguments = self.entries(BRACKETS[opening])
@@ -163,7 +176,7 @@ class Parser:
             return function(*arguments)
         argument = self.signed()
         if self.factor_follows() and not self.next.spaced and self.next.text not in FUNCTIONS:
-            raise Unusable(f"It is ambiguous how far {name} reaches. Put its argument in brackets.")
+            raise Unclear(f"It is ambiguous how far {name} reaches. Put its argument in brackets.")
         return function(argument)
 
 
@@ -177,28 +190,46 @@ def split_outside_brackets(text: str, separator: str) -> list[str]:
     return [*parts, text[start:]]
 
 
-def parse(text: str, known: Collection[str], single: bool) -> Any:
+def parse(text: str, known: Collection[str], size: int | None) -> Any:
     """Return a formula, a list of them, or a dict for text such as "a = 1, b = 2".
 
-    The names in `known` are symbols, even N, gamma or lambda. `single` says that one formula is
-    wanted, so that 1,000 is not a list.
+    The names in `known` are symbols, even N, gamma or lambda. `size` is the number of entries
+    wanted, which tells whether 2,5 is one number or two.
     """
     if len(text) > LONGEST:
         raise Unusable(f"Your answer is longer than {LONGEST} characters.")
-    clean = read_thousands(normalise(text), single)
-    separator = r"[,;]" if re.search(r"\bif\b", clean) else r"[,;](?:\s*and\b)?|\band\b"
+    clean = normalise(without_words(text, known))
+    if fraction := re.search(r"\^ ?(-?1/\w+)", clean):
+        raise Unclear(f"It is ambiguous how far ^ reaches. For all of it, write ^({fraction[1]}).")
+    results, problems = [], []
+    for reading in dict.fromkeys(readings(clean, size == 1)):
+        try:
+            results.append(parse_entries(reading, known, size == 1))
+        except Unusable as problem:
+            problems.append(problem)
+        except Exception:
+            advice = "Write it like 2*x^2 / (1 + exp(-x))."
+            problems.append(Unusable(f"{text!r} could not be read as a formula. {advice}"))
+    if not results:
+        raise problems[0]
+    return next((result for result in results if size_of(result) == size), results[0])
+
+
+def size_of(value: Any) -> int:
+    if isinstance(value, dict):
+        value = list(value.values())
+    return sum(map(size_of, value)) if isinstance(value, list | sp.MatrixBase | sp.FiniteSet) else 1
+
+
+def parse_entries(text: str, known: Collection[str], single: bool) -> Any:
+    separator = r"[,;]" if re.search(r"\bif\b", text) else r"[,;](?:\s*and\b)?|\band\b"
     values = []
     named: dict[str, Any] = {}
-    for entry in split_outside_brackets(clean, separator):
+    for entry in split_outside_brackets(text, separator):
         *names, formula = split_outside_brackets(entry, r"(?<![<>=!])=(?!=)")
-        try:
-            values.append(Parser(formula, known).whole())
-        except Unusable:
-            raise
-        except Exception:
-            raise Unusable(
-                f"{text!r} could not be read as a formula. Write it like 2*x^2 / (1 + exp(-x))."
-            ) from None
+        if not single and any("\n" in name.strip() for name in names):
+            raise SyntaxError  # The line before has not ended, so this is no name.
+        values.append(Parser(formula, known).whole())
         named |= dict.fromkeys(map(str.strip, names), values[-1])
     if not single and len(named) >= len(values):
         return named

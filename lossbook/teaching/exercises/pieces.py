@@ -1,5 +1,6 @@
 """Find points on every piece of a formula that holds Abs, sign, Max, Min or Piecewise."""
 
+import math
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
@@ -24,7 +25,8 @@ def switches_of(formulas: Iterable[sp.Expr]) -> list[sp.Expr]:
 def on_every_piece(switches: list[sp.Expr], names: Sequence[str], candidates: Values) -> Values:
     """Pick the first few candidates that have each pattern of signs, and lie on no boundary."""
     symbols = [sp.Symbol(name, real=True) for name in names]
-    values = sp.lambdify(symbols, switches, ["numpy", "math"], dummify=True)(*candidates.T)
+    # Given NumPy's name instead, sympy would import every one of its subpackages.
+    values = sp.lambdify(symbols, switches, [np, math], dummify=True)(*candidates.T)
     values = np.real(np.transpose(values))
     clear = (abs(values) > 1e-9).all(axis=1)
     _, pieces = np.unique(values[clear] > 0, axis=0, return_inverse=True)

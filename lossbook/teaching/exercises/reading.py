@@ -9,7 +9,7 @@ import sympy as sp
 from numpy.typing import NDArray
 from sympy.core.function import AppliedUndef
 
-from lossbook.teaching.exercises.exercise import Unanswered, Unusable, is_blank, summary
+from lossbook.teaching.exercises.exercise import Unanswered, Unclear, Unusable, is_blank, summary
 from lossbook.teaching.exercises.notation import plain_name
 from lossbook.teaching.exercises.parsing import parse
 from lossbook.teaching.verify.symbolic import as_array, carry_out, map_array
@@ -29,14 +29,16 @@ def read_formulas(
     answer: Any,
     known: Collection[str] = (),
     *,
-    single: bool = False,
+    size: int | None = None,
     names: Sequence[str] = (),
     ordered: bool = True,
+    bound: str = "",
 ) -> NDArray[Any]:
     """Return an answer as an array of formulas.
 
     `known` holds the exercise's symbols, and `names` what its answer's entries are called.
-    `single` says that it wants one entry, and `ordered` that the order of several matters.
+    `size` is how many entries it wants, and `ordered` says that their order matters.
+    If it asks for a threshold, `bound` is the sign in which that may be given, as in q > 1/2.
     """
 
     def sides(equation: sp.Eq) -> tuple[Any, Any]:
@@ -45,11 +47,11 @@ def read_formulas(
         unknown = [x.is_Symbol and plain_name(str(x)) not in known for x in (left, right)]
         return (right, left) if unknown == [False, True] else (left, right)
 
-    def unwrap(part: Any, single: bool) -> Any:
+    def unwrap(part: Any, size: int | None) -> Any:
         if is_blank(part):
             raise Unanswered
         if isinstance(part, str):
-            part = parse(part, known, single)
+            part = parse(part, known, size)
         if isinstance(part, sp.MatrixExpr):
             part = part.as_explicit()
         if hasattr(part, "columns"):  # a DataFrame
@@ -67,21 +69,31 @@ def read_formulas(
         if isinstance(part, sp.Poly):
             return part.as_expr()
         if isinstance(part, sp.Eq):
-            return unwrap(sides(part)[1], single)
+            return unwrap(sides(part)[1], size)
         if not isinstance(part, Iterable) or isinstance(part, bytes | type):
             return part
         entries = entries_of(part)
         if len(entries) == 1:
-            return unwrap(entries[0], single)
+            return unwrap(entries[0], size)
         if all(isinstance(entry, sp.Eq) for entry in entries) and entries:
-            return unwrap(dict(map(sides, entries)), single)
-        if isinstance(part, Set | sp.FiniteSet) and ordered and not single:
+            return unwrap(dict(map(sides, entries)), size)
+        if isinstance(part, Set | sp.FiniteSet) and ordered and size != 1:
             raise Unusable("A set has no order, and the order matters here. Give a list.")
-        return [unwrap(entry, True) for entry in entries]
+        return [unwrap(entry, 1) for entry in entries]
+
+    def threshold(relation: sp.Rel) -> Any:
+        for turned in (relation, relation.reversed):
+            name = turned.lhs.args[0] if isinstance(turned.lhs, sp.Abs) else turned.lhs
+            unknown = name.is_Symbol and plain_name(str(name)) not in known
+            if unknown and turned.rel_op in (bound, f"{bound}="):
+                return turned.rhs
+        raise Unclear(f"Your answer is the inequality {relation}. Give the bound alone.")
 
     def by_name(formula: Any) -> sp.Expr:
         if isinstance(formula, sp.Rel):
-            raise Unusable(f"Your answer is the inequality {formula}. Give the bound alone.")
+            formula = threshold(formula)
+        if isinstance(formula, sp.And):
+            raise Unclear("Your answer is a range. Give the numbers alone, with no inequality.")
         if not isinstance(formula, sp.Expr):
             raise Unusable(f"Your answer holds {formula}, which is neither a formula nor a number.")
         formula = carry_out(formula).removeO()
@@ -93,7 +105,7 @@ def read_formulas(
         return formula.xreplace({x: sp.Symbol(name, real=True) for x, name in names_of.items()})
 
     try:
-        return map_array(by_name, np.squeeze(as_array(unwrap(answer, single))))
+        return map_array(by_name, np.squeeze(as_array(unwrap(answer, size))))
     except (Unusable, Unanswered):
         raise
     except sp.SympifyError:

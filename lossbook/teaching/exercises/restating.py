@@ -40,7 +40,7 @@ def statements(text: str, numbers: Numbers) -> list[tuple[str, int, int]]:
         if not statement or not (name := names.get(plain_name(statement["symbol"].strip()))):
             continue
         try:
-            value = read_numbers(statement["value"], single=not np.ndim(numbers[name]))
+            value = read_numbers(statement["value"], size=np.size(numbers[name]))
         except Unusable:  # a formula for the symbol, not its value
             continue
         stated = np.squeeze(numbers[name])

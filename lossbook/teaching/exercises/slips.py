@@ -1,10 +1,13 @@
 """Recognise the usual slips from how wrong values relate to the right ones."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+import lossbook as lb
 
 Values = NDArray[np.float64]
 Candidate = tuple[str, Values]
@@ -62,4 +65,20 @@ def pattern_hints(given: Values, right: Values) -> list[str]:
     ratio = given.flat[largest] / right.flat[largest]
     if f"{ratio:.4g}" not in ("0", "-0", "1") and proportional(given, ratio * right, 1e-6):
         return [f"Hint: Yours is always {ratio:.4g} times the right answer."]
+    return []
+
+
+def error_hints(error: BaseException) -> list[str]:
+    """Say how to mend the errors that a first attempt at NumPy usually raises."""
+    if isinstance(error, NameError) and (name := error.name):
+        if name in sys.stdlib_module_names:
+            return [f"Hint: Start with the line: import {name}"]
+        homes = [short for short, module in [("np", np), ("lb", lb)] if name in module.__all__]
+        return [f"Hint: Did you mean {short}.{name}?" for short in homes[:1]]
+    if isinstance(error, OverflowError):
+        return ["Hint: This is overflow. Keep large numbers out of exp."]
+    if "bitwise_xor" in str(error) or "for ^:" in str(error):
+        return ["Hint: In Python a power is written **, not ^."]
+    if "truth value of an array" in str(error):
+        return ["Hint: if and max take single numbers. For arrays, use np.where and np.maximum."]
     return []

@@ -6,10 +6,20 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from lossbook.teaching.exercises.exercise import CORRECT, Exercise, Feedback, Unusable, wrong
+from lossbook.teaching.exercises.exercise import (
+    CORRECT,
+    Exercise,
+    Feedback,
+    Unclear,
+    Unusable,
+    wrong,
+)
 from lossbook.teaching.exercises.notation import plain_name
+from lossbook.teaching.exercises.parsing import LONGEST
 from lossbook.teaching.exercises.reading import read_formulas
+from lossbook.teaching.exercises.separators import THOUSANDS, unclear_comma
 from lossbook.teaching.exercises.slips import Values, hints, pattern_hints, usual_slips
+from lossbook.teaching.exercises.wording import without_units
 from lossbook.teaching.verify.symbolic import one_line
 
 
@@ -19,11 +29,20 @@ def read_numbers(answer: Any, **layout: Any) -> Values:
         raise Unusable("This exercise asks for a number, and got a function. Call it first.")
     formulas = read_formulas(answer, **layout)
     if names := sorted({str(symbol) for x in formulas.flat for symbol in x.free_symbols}):
-        raise Unusable(f"This exercise asks for a number, and yours holds {', '.join(names)}.")
+        remark = f"This exercise asks for a number, and yours holds {', '.join(names)}."
+        if isinstance(answer, str):
+            raise Unclear(remark, "Leave out any words, symbols and units.")
+        raise Unusable(remark)
     try:
         return np.squeeze(formulas.astype(float))
     except (TypeError, ValueError, OverflowError, AttributeError):
         raise Unusable("Your answer is not a real number.") from None
+
+
+def in_words(values: Values) -> str:
+    if values.ndim > 1:
+        return f"an array of shape {values.shape}"
+    return f"a list of {values.size} numbers" if values.ndim else "one number"
 
 
 def is_rounding(given: Values, right: Values, unit: Any) -> Any:
@@ -49,6 +68,10 @@ class Number(Exercise):
         What the entries are called, separated by spaces, so that a dict may be in any order.
     ordered : bool
         Whether the order of the entries matters.
+    units : str, optional
+        Words that may follow the number, separated by spaces, such as ``"metres second"``.
+    bound : str, optional
+        For a threshold, the sign with which it may be given: ``">"`` accepts q > 0.5 and q ≥ 0.5.
     slips : dict, optional
         Hints, each with the wrong value that earns it.
 
@@ -67,12 +90,15 @@ class Number(Exercise):
         atol: float | None = None,
         names: str = "",
         ordered: bool = True,
+        units: str = "",
+        bound: str = "",
         slips: Mapping[str, Any] | None = None,
     ) -> None:
         super().__init__(solution, slips)
         self.sizes = {"N": n} if n else {}
         self.rtol, self.atol = rtol, atol
         self.entry_names, self.ordered = [*map(plain_name, names.split())], ordered
+        self.units, self.bound = units.split(), bound
 
     def as_answer(self, declared: Any) -> Values:
         if callable(declared) and not isinstance(declared, sp.Basic):
@@ -104,8 +130,10 @@ class Number(Exercise):
 
     def mark(self, answer: Any) -> Feedback:
         right = self.as_answer(self.solution)
-        layout = {"single": not right.ndim, "names": self.entry_names, "ordered": self.ordered}
-        given = self.arranged(read_numbers(answer, **layout))
+        if isinstance(answer, str) and len(answer) <= LONGEST:
+            answer = without_units(answer.strip(), self.units)
+        layout = {"size": right.size, "names": self.entry_names, "ordered": self.ordered}
+        given = self.arranged(read_numbers(answer, bound=self.bound, **layout))
 
         def agrees(values: Values) -> bool:
             return given.shape == values.shape and bool(self.matches(given, values).all())
@@ -121,17 +149,19 @@ class Number(Exercise):
         )
         if agrees(right) and not slipped:
             return CORRECT
+        # 3,219 was read as thousands, and may have meant 3.219.
+        if isinstance(answer, str) and not right.ndim and (digits := THOUSANDS.search(answer)):
+            raise unclear_comma(digits[0])
         found = hints(given, agrees, named, usual_slips(right, self.sizes))
         if agrees(right):
             return wrong("That is close, but for a wrong reason.", *found)
         if given.shape != right.shape:
-            wanted = f"an array of shape {right.shape}" if right.ndim else "one number"
-            got = f"has shape {given.shape}" if given.ndim else "is one number"
+            wanted, got = in_words(right), in_words(given)
             if not right.ndim and isinstance(answer, tuple):
                 found = [
                     "To Python a comma separates numbers: for 1,000 and 0,5 write 1000 and 0.5."
                 ]
-            return wrong(f"This exercise asks for {wanted}, and yours {got}.", *found)
+            return wrong(f"This exercise asks for {wanted}, and yours is {got}.", *found)
         found = found or pattern_hints(given, right)
         if not found and self.rtol is self.atol is None and np.allclose(given, right, 0.03, 0):
             found = ["Hint: It is close. If you rounded, keep more digits."]

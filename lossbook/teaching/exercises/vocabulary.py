@@ -49,10 +49,14 @@ def of_entries(function: Callable[..., Any]) -> Callable[..., Any]:
     return lambda first, *rest: function(*(first if isinstance(first, list) else [first]), *rest)
 
 
+def log_sum_exp(*terms: Any) -> Any:
+    return sp.log(sum(map(FUNCTIONS["exp"], terms)))
+
+
 FROM_SYMPY = (
     "Abs And Derivative Eq Heaviside Integral Matrix Ne Or Piecewise Rational Sum acos acosh asin "
     "asinh atan atanh cbrt ceiling cos cosh diff erf erfc expand factor floor integrate limit log "
-    "root sech sign simplify sin sinh sqrt tan tanh"
+    "root sech sign simplify sin sinh tan tanh"
 )
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{name: getattr(sp, name) for name in FROM_SYMPY.split()},
@@ -60,23 +64,32 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(["Max", "max", "maximum"], of_entries(sp.Max)),
     **dict.fromkeys(["Min", "min", "minimum"], of_entries(sp.Min)),
     **dict.fromkeys(["S", "Integer", "Float", "float", "array"], lambda x: x),
-    **dict.fromkeys(["sigmoid", "expit"], lambda z: 1 / (1 + sp.exp(-z))),
+    **dict.fromkeys(["binom", "comb", "C"], bounded(sp.binomial, 1000)),
+    **dict.fromkeys(["logaddexp", "logsumexp"], of_entries(log_sum_exp)),
+    **dict.fromkeys(["arctanh", "artanh"], sp.atanh),
+    **dict.fromkeys(["sigmoid", "sigma", "expit"], lambda z: 1 / (1 + sp.exp(-z))),
     **dict.fromkeys(["pow", "Pow", "power"], power),
     "abs": sp.Abs,
     "arctan": sp.atan,
-    "arctanh": sp.atanh,
     "clip": lambda x, low, high: sp.Min(sp.Max(x, low), high),
     "exp": bounded(sp.exp, 1e15),
     "expm1": lambda x: sp.exp(x) - 1,
     "frac": lambda above, below: above / below,
-    "ln": sp.log,
+    "hypot": lambda a, b: sp.sqrt(a**2 + b**2),
+    "ln": lambda x: sp.log(x),  # with no base, so that ln(2,5) is ln 2.5
     "log10": lambda x: sp.log(x, 10),
     "log1p": lambda x: sp.log(1 + x),
     "log2": lambda x: sp.log(x, 2),
     "logit": lambda p: sp.log(p / (1 - p)),
+    "O": sp.Order,
+    "Phi": lambda x: (1 + sp.erf(x / sp.sqrt(2))) / 2,
     "relu": lambda x: sp.Max(x, 0),
     "sgn": sp.sign,
     "softplus": lambda z: sp.log(1 + sp.exp(z)),
+    "sqrt": lambda x: sp.sqrt(x),  # with no second argument, likewise
     "square": lambda x: x**2,
     "where": lambda condition, a, b: sp.Piecewise((a, condition), (b, True)),
 }
+FUNCTIONS |= {name.title(): FUNCTIONS[name] for name in ["exp", "ln", "log", "sigmoid", "sqrt"]}
+# These are symbols too, so they are functions only before a bracket.
+LETTERS = {"C", "O", "Phi", "sigma"}
