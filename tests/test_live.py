@@ -12,7 +12,7 @@ from importlib.metadata import files
 
 import pytest
 import sympy as sp
-from marking.chapters import cells_of, exercises_in, readers_code
+from marking.chapters import cells_of, exercises_in, readers_code, solution_code
 
 from lossbook.publishing import BookError
 from lossbook.publishing.live.cells import NOTEBOOK_ONLY, answer_cell, imports_by_name
@@ -102,10 +102,37 @@ def test_every_exercise_offered_is_marked_and_no_other_could_be(mark, chapter):
         ("9.5", "(2α/H)^(1/2)"),
         ("9.6", "4.55%"),
         ("9.6", "“4.55%”"),
+        ("9.6", "0,0455"),
+        ("9.6", "4,55e-2"),
+        ("9.2", "x = 3; 2 * x"),
+        ("9.2", "sum([1,2,3])"),
+        ("9.2", "largest = np.ptp([1, 7])"),
+        ("9.2", "x = 3\nprint(2 * x)"),
+        ("9.2", "x = 3\ncheck('9.2', 2 * x)"),
+        ("9.1", "2,5; 0; −0,25"),
+        ("9.1", "2.5, 0 and -0.25"),
+        ("9.1", "w3 = -0.25\nw1 = 2.5\nw2 = 0"),
+        ("7.4", '"a" and "c"'),
     ],
 )
 def test_a_value_is_python_or_mathematics(mark, number, text):
     assert mark(number, text)["verdict"] == "correct"
+
+
+@pytest.mark.parametrize("text", ["5 and 6", "6 or 4", "4; 6", "~-7", "13 % 7"])
+def test_python_does_not_turn_a_wrong_value_into_the_right_one(mark, text):
+    assert mark("9.2", text)["verdict"] != "correct"
+
+
+@pytest.mark.parametrize("number", ["4.3", "9.1", "12.4", "18.4"])
+def test_a_worked_solution_can_be_pasted(mark, number):
+    cells = exercises_in(int(number.partition(".")[0]))[number]
+    assert mark(number, solution_code(cells))["verdict"] == "correct"
+
+
+def test_a_function_may_be_renamed_and_typed_on_a_phone(mark):
+    text = "def rise(w, w0, H):\n\td = w − w0\n    return d @ H @ d × 0.5"
+    assert mark("7.3", text)["verdict"] == "correct"
 
 
 def test_feedback_is_the_notebooks(mark):
@@ -122,7 +149,11 @@ def test_feedback_is_the_notebooks(mark):
         ("9.2", "fit(lb.MSE(), [1, 2], [6, 12]).coef", "cannot load scipy"),
         ("9.4", "def my_lasso(X, y, alpha):\n    return ...", "press Check"),
         ("9.4", "def my_lasso(X, y, alpha)\n    return 0", "cannot read line 1"),
-        ("9.4", "def lasso(X, y, alpha):\n    return 0", "must define my_lasso"),
+        ("9.4", "def f(): pass\ndef g(): pass", "must define my_lasso"),
+        ("9.4", "def my_lasso(X, y, alpha):\n    import scipy", "cannot load scipy"),
+        ("9.4", "def my_lasso(X, y, alpha):\n    return fit(X, y)", "cannot load scipy"),
+        ("9.4", "def my_lasso(X, y, alpha):\n    return soft(y)", "only the imports"),
+        ("9.2", "a = 3\nb = 2 * a", "end it with a line"),
         ("9.4", "import scipy", "cannot load scipy"),
         ("9.4", "print('seen')\nraise SystemExit", "Line 2 raised SystemExit"),
         ("9.4", "print('seen')", "seen"),
@@ -134,7 +165,7 @@ def test_what_goes_wrong_is_explained(mark, number, text, said):
 
 def test_an_answer_leaves_no_names_for_the_next(mark):
     assert mark("9.2", "kept = 6\nkept")["verdict"] == "correct"
-    assert mark("9.2", "kept + 0")["verdict"] == "not right yet"
+    assert "holds kept" in mark("9.2", "kept + 0")["remarks"][0]
 
 
 def pin(written):

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from lossbook.publishing.homework import code
 
-# Marking these needs SciPy or scikit-learn. tests/test_live.py keeps the list exact.
-NOTEBOOK_ONLY = {"6.6", "7.6", "7.8", "8.6", "10.4"}
+# Marking these needs scikit-learn's diabetes data. tests/test_live.py keeps the list exact.
+NOTEBOOK_ONLY = {"7.6", "7.8", "8.6", "10.4"}
 
 
 @dataclass(frozen=True)
