@@ -124,7 +124,7 @@ def test_python_does_not_turn_a_wrong_value_into_the_right_one(mark, text):
     assert mark("9.2", text)["verdict"] != "correct"
 
 
-@pytest.mark.parametrize("number", ["4.3", "9.1", "12.4", "18.4"])
+@pytest.mark.parametrize("number", ["1.2", "4.3", "9.1", "12.4", "18.4"])
 def test_a_worked_solution_can_be_pasted(mark, number):
     cells = exercises_in(int(number.partition(".")[0]))[number]
     assert mark(number, solution_code(cells))["verdict"] == "correct"

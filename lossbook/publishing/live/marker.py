@@ -98,7 +98,7 @@ def python_misreads(text: str) -> bool:
 
 def keeping_last_value(tree: ast.Module, name: str) -> ast.Module:
     """Make the code give `name` the value that it ends with, or prints, unless it has its own."""
-    if name in used(tree):
+    if used(tree) & {name, "check"}:
         return tree
     match tree.body:
         case [*before, ast.Expr(ast.Call(ast.Name("print"), [value]))] | [*before, ast.Expr(value)]:
@@ -138,12 +138,7 @@ def run(cell: Cell, tree: ast.Module) -> dict[str, Any]:
     for function in (node for node in nodes if isinstance(node, ast.FunctionDef)):
         imports = [x for x in function.body if isinstance(x, ast.Import | ast.ImportFrom)]
         exec(compile(ast.Module([*imports], []), FILE, "exec"), {})
-
-    def check(_: str, answer: Any) -> Any:
-        names[cell["name"]] = answer
-        return answer
-
-    names["check"] = check
+    names["check"] = lambda _, answer: names.update({cell["name"]: answer})
     exec(cell["given"], names)
     exec(compile(tree, FILE, "exec"), names)
     return names
