@@ -225,6 +225,11 @@ def test_a_repository_as_people_paste_it(pasted):
     assert Addresses.parse(pasted, None).repository == REPOSITORY
 
 
+@pytest.mark.parametrize("end", [".git", "/-/tree/main", "/blob/main/README.md"])
+def test_a_repository_on_another_host(end):
+    assert Addresses.parse(f"{SITE}/book{end}", None).repository == f"{SITE}/book"
+
+
 @pytest.mark.parametrize("pasted", ["https://github.com/example", "github.com/example", "a/$(b)"])
 def test_what_is_no_repository_is_refused(pasted):
     with pytest.raises(BookError, match="--repository takes"):

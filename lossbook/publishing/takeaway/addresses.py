@@ -16,6 +16,8 @@ ON_GITHUB = re.compile(
     r"(?P<name>[\w-]+/[\w.-]+?)(?:\.git)?(?:/(?:tree|blob)/\S*|/?(?:[?#]\S*)?)",
     re.IGNORECASE,
 )
+# What follows a repository's address on another host, when it is cloned or a file is shown.
+INSIDE = re.compile(r"\.git$|(/-)?/(tree|blob)/.*")
 # A browser that opens the site shows the address of its front page.
 FRONT_PAGE = re.compile(r"/(index|book/welcome)\.html$")
 # Colab opens a notebook from GitHub, but not from a site. pages.yml puts the downloads here.
@@ -34,7 +36,7 @@ class Addresses:
         """Check and tidy the addresses as they were typed."""
         if github := ON_GITHUB.fullmatch((repository or "").strip()):
             repository = f"https://github.com/{github['name']}"
-        repository = _checked("--repository", repository).removesuffix(".git")
+        repository = INSIDE.sub("", _checked("--repository", repository))
         if "//github.com/" in repository and not GITHUB.fullmatch(repository):
             raise BookError(f"--repository takes https://github.com/OWNER/NAME, not {repository}.")
         site = FRONT_PAGE.sub("", _checked("--site-url", site))
