@@ -140,12 +140,14 @@ def _execute(
             await asyncio.wait([run], timeout=POLL_SECONDS)
         await run
 
+    # With the default loop of Windows, ZeroMQ prints a warning.
+    loop = ensure_event_loop(prefer_selector_loop=True)
     try:
         run_sync(run_until_stopped)()
     except (CellExecutionError, CellTimeoutError, RuntimeError) as error:
         raise BookError(_describe_failure(path, started, error)) from error
     finally:
-        ensure_event_loop().close()  # run_sync leaves one open in each thread
+        loop.close()
     return notebook
 
 

@@ -77,7 +77,9 @@ class Recorder:
     def hear(self, event: str, arguments: tuple[Any, ...], caller: FrameType) -> None:
         """Note the input that an audit event speaks of."""
         if event in UNTRACEABLE:
-            self.note("untraceable", event)
+            # On Windows each event loop of the kernel connects a pair of sockets to each other.
+            if not caller.f_code.co_name.endswith("socketpair"):
+                self.note("untraceable", event)
         elif event in LISTING:
             importing = "importlib" in caller.f_globals.get("__name__", "")
             self.note_path("modules" if importing else "listing", arguments[0] or ".")
