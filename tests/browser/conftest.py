@@ -1,7 +1,5 @@
 """Chromium, offline. These tests read `_build/html`, so run `lossbook build --live` first."""
 
-import sys
-
 import pytest
 from jupyterlab_driver import launch_chromium
 from playwright.sync_api import expect, sync_playwright
@@ -9,8 +7,6 @@ from web_server import serving
 
 LOCAL = ("file:", "data:", "blob:", "http://127.0.0.1:")
 PATIENCE_MILLISECONDS = 120_000
-
-collect_ignore = ["test_firefox.py"] if sys.platform == "darwin" else []
 
 
 @pytest.fixture(scope="session")
