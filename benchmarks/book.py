@@ -35,7 +35,11 @@ def seconds(call, *arguments, **options):
 
 
 def build(book, command=(sys.executable, "-m", "lossbook", "build")):
-    return seconds(subprocess.run, command, cwd=book, check=True, stdout=subprocess.DEVNULL)
+    start = time.perf_counter()
+    result = subprocess.run(command, cwd=book, capture_output=True, text=True)
+    if result.returncode:
+        sys.exit(result.stderr)
+    return time.perf_counter() - start
 
 
 def rebuild(book, chapter, kind, addition):

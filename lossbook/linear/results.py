@@ -100,7 +100,7 @@ class RegularisationPath:
 
     @property
     def coefs(self) -> np.ndarray:
-        """The coefficients, one row a strength: ``plt.plot(alphas, coefs)`` draws the path."""
+        """The coefficients, one row a strength. ``plt.plot(alphas, coefs)`` draws the path."""
         return np.array([model.coef for model in self.models])
 
     @property

@@ -49,8 +49,8 @@ class Loss:
     1.0 [-1.5, 0.0]
     """
 
-    #: How many trailing axes of `pred` one sample spans: 0 for a number, 1 for a row, 2 for an
-    #: image, or -1 for all but the first.
+    #: How many trailing axes of `pred` one sample spans. It is 0 for a number, 1 for a row, 2 for
+    #: an image, or -1 for all but the first.
     sample_axes: int = 0
     #: Whether a sample's loss ignores the other samples. If not, the formula gets them all.
     independent: bool = True
@@ -68,7 +68,7 @@ class Loss:
     degree: int | None = None
     #: The size of residual beyond which the loss is nearly straight, if there is one.
     bend: float | None = None
-    #: Where `verify` draws valid predictions: the name of a domain, or a pair of bounds.
+    #: Where `verify` draws valid predictions, as the name of a domain or a pair of bounds.
     pred_domain: str | tuple[float, float] = "logit"
     #: Likewise for targets.
     target_domain: str | tuple[float, float] = "real"

@@ -5,8 +5,6 @@ import subprocess
 from pathlib import Path
 from zipfile import ZipFile
 
-import pytest
-
 from lossbook.cli import main
 from lossbook.publishing.contents import BOOK_FILES
 
@@ -14,10 +12,7 @@ ARCHIVE = ["git", "archive", "--format=zip", "887bcb1", *BOOK_FILES]
 
 
 def test_an_edition_of_it_marks_the_answers_and_changes_no_file(tmp_path, monkeypatch):
-    try:
-        archive = subprocess.check_output(ARCHIVE, cwd=Path(__file__).parents[2])
-    except (OSError, subprocess.CalledProcessError):
-        pytest.skip("It needs git's history.")
+    archive = subprocess.check_output(ARCHIVE, cwd=Path(__file__).parents[2])
     ZipFile(io.BytesIO(archive)).extractall(tmp_path)
     chapter = tmp_path / "book/regression/01-squared-error.ipynb"
     # Exercise 1.1: the residuals are 1, -2, -2 and 4, so the RMSE is 5/2.
