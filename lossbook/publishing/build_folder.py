@@ -46,18 +46,30 @@ def publish(made: Path, root: Path) -> Path:
     folder = root / "_build" / made.name
     files = [path.relative_to(made) for path in sorted(made.rglob("*")) if path.is_file()]
     record = _records(root) / f"{made.name}.sha256"
-    record.touch()
+    if not record.exists():
+        _write_record(record, folder, _pages_with_sources(folder))
     for line in record.read_text(encoding="utf-8", errors="surrogateescape").splitlines():
         digest, _, name = line.partition("  ")
         if not (made / name).is_file():
             _remove_unless_edited(folder, Path(name), digest)
-    lines = [f"{_digest(made / file)}  {file.as_posix()}\n" for file in files]
-    record.write_text("".join(lines), encoding="utf-8", errors="surrogateescape")
+    _write_record(record, made, files)
     for file in files:
         (folder / file).parent.mkdir(parents=True, exist_ok=True)
         (folder / file).unlink(missing_ok=True)  # A link must not lead the copy to another file.
         shutil.copyfile(made / file, folder / file)
     return folder
+
+
+def _write_record(record: Path, folder: Path, files: list[Path]) -> None:
+    lines = [f"{_digest(folder / file)}  {file.as_posix()}\n" for file in files]
+    record.write_text("".join(lines), encoding="utf-8", errors="surrogateescape")
+
+
+def _pages_with_sources(site: Path) -> list[Path]:
+    """Find the pages of a build that left no list, lest their solutions outlive it."""
+    sources = [path.relative_to(site) for path in site.glob("_sources/book/**/*.*")]
+    pages = [source.relative_to("_sources").with_suffix(".html") for source in sources]
+    return [file for file in sources + pages if (site / file).is_file()]
 
 
 def _remove_unless_edited(folder: Path, file: Path, digest: str) -> None:

@@ -19,9 +19,18 @@ def test_an_edition_of_it_marks_the_answers_and_changes_no_file(tmp_path, monkey
     chapter.write_bytes(chapter.read_bytes().replace(b"answer = ...", b"answer = 2.5", 1))
     before = {file: file.read_bytes() for file in tmp_path.rglob("*") if file.is_file()}
 
+    site = tmp_path / "_build/html"
+    left_out = [site / "book/regression/02-absolute-error.html"]
+    left_out += [site / "_sources/book/regression/02-absolute-error.ipynb"]
+    own = site / "book/regression/my-notes.html"
+    for file in [*left_out, own]:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text("Solution to Exercise 2.1")
+
     monkeypatch.chdir(tmp_path)
     assert main(["build", "--chapters", "1", "--no-solutions"]) == 0
 
-    page = (tmp_path / "_build/html/book/regression/01-squared-error.html").read_bytes()
+    page = (site / "book/regression/01-squared-error.html").read_bytes()
     assert b"Exercise 1.1: correct" in page and b"Solution to" not in page
     assert {file: file.read_bytes() for file in before} == before
+    assert own.exists() and not any(file.exists() for file in left_out)
