@@ -109,7 +109,6 @@ def no_return(pred, target):
         ("0.1", "2*r/N + 1", "by a constant"),
         ("0.1", 2 * abs(p - y) / N, "should give"),
         ("0.1", 2 * z / N, "holds z. Write it in terms of p, y, N, r"),
-        ("0.1", "2*(p - y", "could not be read"),
         ("0.1", "f(p)", "f is not defined"),
         ("0.1", [p, y], "one formula"),
         ("0.2", "sign(w0)*(abs(w0) - alpha/H)", "should give 0"),

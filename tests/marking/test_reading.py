@@ -166,20 +166,19 @@ def test_choices():
         (Number(1000), (1, 000), "write 1000"),
         (Number(1), "True!", "not a real number"),
         (Number(1), "1+" * 1000 + "1", "longer than"),
-        (Number(1), "(" * 400 + "1" + ")" * 400, "could not be read"),
         (Number(1), "9^9^9^9", "too large"),
         (Number(1), "((9^999)^999)^999", "too large"),
         (Number(1), "(10^9)!", "too large"),
         (Number(1), itertools.count(), "more than"),
     ],
 )
-def test_what_cannot_be_read_or_is_too_large_is_named(exercise, answer, message):
+def test_what_is_no_number_or_too_large_is_named(exercise, answer, message):
     assert message in said(exercise, answer)
 
 
 @pytest.mark.parametrize("text", ["print(5)", "pprint(5)", "[5][0].real", "len('hello')"])
 def test_text_is_not_run_as_python(text, capsys):
-    said(Number(5), text)
+    assert Number(5).grade(text).verdict != "correct"
     assert not capsys.readouterr().out
 
 

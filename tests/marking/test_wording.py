@@ -20,6 +20,10 @@ LETTERS = Choice("a, c", options="a, b, c")
             for x in ("0.69 nats", "The first loss is about 0.69.", "~0.693", "-ln σ(0)")
         ],
         *[("4.4", x) for x in ("one third", "a third", "p > 1/3", "1/3 < p", "above 1/3")],
+        *[("17.6", x) for x in (r"$0.69\,\text{ nats}$", "It's 0.69 (nats)", r"\boxed{\log_e 2}")],
+        *[("4.4", x) for x in (r"p \gt 1/3", "1/3?", "`1/3`;")],
+        ("1.7", "B(1 - ρ²)"),
+        ("7.2", "c - c ln c + c/2 (w - ln c)²"),
         ("2.6", "[0.693 hours, 1 hour]"),
         ("14.7", "0.3 nats/token"),
         ("16.7", "log c nats"),
@@ -70,6 +74,8 @@ def test_words_around_a_wrong_answer(exercise, answer):
         (Number(1716), "1 716", "side by side"),
         *[(RATIO, x, "ambiguous") for x in ("α/2H", "√2α", "(α/H)^1/2")],
         (RATIO, "√(α/h)", "capital"),
+        (RATIO, "√(α/H", "could not be read"),
+        *[(Number(1), x, "could not be read") for x in ("1 ± 0.1", "(" * 400 + "1" + ")" * 400)],
     ],
 )
 def test_what_is_unclear_is_named_and_not_marked(exercise, answer, cause):

@@ -94,6 +94,7 @@ EXERCISES = {
         "B - C**2/A",
         positive="A B",
         real="C",
+        where={"rho": "C/sqrt(A*B)"},
         slips={
             "That is the best slope. What is its MSE?": "C/A",
             "That is what the line gains over the best constant. What is left?": "C**2/A",

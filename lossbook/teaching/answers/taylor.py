@@ -25,7 +25,7 @@ def _quadratic_model(c: int) -> Formula:
     return Formula(
         f"{lowest} + {square}/2",
         real="w",
-        where={"weight": "w"},
+        where={"weight": "w", "c": str(c)},
         slips={
             "The quadratic term has a factor ½.": f"{lowest} + {square}",
             "Keep the constant, the loss at the minimiser.": f"{square}/2",

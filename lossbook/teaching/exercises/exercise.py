@@ -34,7 +34,7 @@ class Unusable(Exception):
 
 
 class Unclear(Unusable):
-    """The answer may mean more than one thing, so it is called neither right nor wrong."""
+    """The answer has no one meaning, so it is called neither right nor wrong."""
 
 
 class Unanswered(Exception):

@@ -25,7 +25,14 @@ from lossbook.teaching.exercises.exercise import (
 from lossbook.teaching.exercises.notation import plain_name
 from lossbook.teaching.exercises.pieces import on_every_piece, switches_of
 from lossbook.teaching.exercises.reading import read_formulas
-from lossbook.teaching.exercises.slips import Candidate, Values, hints, pattern_hints, usual_slips
+from lossbook.teaching.exercises.slips import (
+    Candidate,
+    Values,
+    hints,
+    other_shape,
+    pattern_hints,
+    usual_slips,
+)
 from lossbook.teaching.verify import domains
 from lossbook.teaching.verify.symbolic import evaluator, map_array, one_line
 
@@ -224,9 +231,7 @@ class Formula(Exercise):
             return CORRECT
         found = hints(given, agrees, named, self.usual_slips(right, points))
         if given.shape != right.shape:
-            wanted = f"formulas of shape {right.shape[1:]}" if right.ndim > 1 else "one formula"
-            got = f"has shape {formulas.shape}" if formulas.ndim else "is one formula"
-            return wrong(f"This exercise asks for {wanted}, and yours {got}.", *found)
+            return wrong(other_shape(formulas.shape, self.formulas.shape, "formula"), *found)
 
         # Prefer a point where the difference shows in six digits.
         plain = ~np.isclose(given, right, 1e-4, leeway)

@@ -23,7 +23,7 @@ LATEX = {
     r"\t(?=imes|au|ext|heta|frac|anh)": r"\\t",
     r"\r(?=ight|vert|ho)": r"\\r",
     r"(?<!\\)\\[,;:! ]|\\q?quad": " ",
-    r"\$|(?<!\\)\\[][()]|\\(left|right|[bB]igg?[lr]?|displaystyle)(?![a-z])": "",
+    r"[$`]|(?<!\\)\\[][()]|\\(left|right|[bB]igg?[lr]?|displaystyle|boxed)(?![a-z])": "",
     r"\\(?:text|mathrm|mathbf|operatorname)\s*\{([^{}]*)\}": r"\\\1",
     r"\\var(?=epsilon|phi)": r"\\",
     r"\\hat\s*\{?(\w)\}?": r"\\\1hat",
@@ -34,6 +34,9 @@ LATEX = {
     r"\\[lr]?vert": "|",
     r"\\leq?(?![a-z])": "<=",
     r"\\geq?(?![a-z])": ">=",
+    r"\\lt(?![a-z])": "<",
+    r"\\gt(?![a-z])": ">",
+    r"log_(e\b|\{e\})": "log",
     r"\\(approx|leftarrow|gets)|:=|(?:(?<=[^\W\d])|(?<=[^\W\d]\d)): ": "=",
     r"\{,\}": ",",
     r"(?<=\d) ?x ?(?=10\^)": "*",
@@ -91,7 +94,7 @@ def normalise(text: str) -> str:
     text = unicodedata.normalize("NFKC", text)
     for pattern, replacement in LATEX.items():
         text = re.sub(pattern, replacement, text)
-    return ENVIRONMENT.sub(environment_as_python, text).translate(SIGNS).strip().rstrip(".。")
+    return ENVIRONMENT.sub(environment_as_python, text).translate(SIGNS).strip().rstrip(".。,;?")
 
 
 def split_word(word: str, names: Collection[str], functions: Collection[str]) -> list[Token]:

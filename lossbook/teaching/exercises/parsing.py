@@ -209,7 +209,7 @@ def parse(text: str, known: Collection[str], size: int | None) -> Any:
             problems.append(problem)
         except Exception:
             advice = "Write it like 2*x^2 / (1 + exp(-x))."
-            problems.append(Unusable(f"{text!r} could not be read as a formula. {advice}"))
+            problems.append(Unclear(f"{text!r} could not be read as a formula. {advice}"))
     if not results:
         raise problems[0]
     return next((result for result in results if size_of(result) == size), results[0])

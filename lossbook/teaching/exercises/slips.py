@@ -68,6 +68,17 @@ def pattern_hints(given: Values, right: Values) -> list[str]:
     return []
 
 
+def other_shape(given: tuple[int, ...], right: tuple[int, ...], entry: str) -> str:
+    """Say how many numbers or formulas are wanted, and how many came."""
+
+    def in_words(shape: tuple[int, ...]) -> str:
+        if len(shape) > 1:
+            return f"an array of shape {shape}"
+        return f"a list of {shape[0]} {entry}s" if shape else f"one {entry}"
+
+    return f"This exercise asks for {in_words(right)}, and yours is {in_words(given)}."
+
+
 def error_hints(error: BaseException) -> list[str]:
     """Say how to mend the errors that a first attempt at NumPy usually raises."""
     if isinstance(error, NameError) and (name := error.name):

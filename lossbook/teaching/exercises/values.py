@@ -18,7 +18,7 @@ from lossbook.teaching.exercises.notation import plain_name
 from lossbook.teaching.exercises.parsing import LONGEST
 from lossbook.teaching.exercises.reading import read_formulas
 from lossbook.teaching.exercises.separators import THOUSANDS, unclear_comma
-from lossbook.teaching.exercises.slips import Values, hints, pattern_hints, usual_slips
+from lossbook.teaching.exercises.slips import Values, hints, other_shape, pattern_hints, usual_slips
 from lossbook.teaching.exercises.wording import without_units
 from lossbook.teaching.verify.symbolic import one_line
 
@@ -37,12 +37,6 @@ def read_numbers(answer: Any, **layout: Any) -> Values:
         return np.squeeze(formulas.astype(float))
     except (TypeError, ValueError, OverflowError, AttributeError):
         raise Unusable("Your answer is not a real number.") from None
-
-
-def in_words(values: Values) -> str:
-    if values.ndim > 1:
-        return f"an array of shape {values.shape}"
-    return f"a list of {values.size} numbers" if values.ndim else "one number"
 
 
 def is_rounding(given: Values, right: Values, unit: Any) -> Any:
@@ -156,12 +150,11 @@ class Number(Exercise):
         if agrees(right):
             return wrong("That is close, but for a wrong reason.", *found)
         if given.shape != right.shape:
-            wanted, got = in_words(right), in_words(given)
             if not right.ndim and isinstance(answer, tuple):
                 found = [
                     "To Python a comma separates numbers: for 1,000 and 0,5 write 1000 and 0.5."
                 ]
-            return wrong(f"This exercise asks for {wanted}, and yours is {got}.", *found)
+            return wrong(other_shape(given.shape, right.shape, "number"), *found)
         found = found or pattern_hints(given, right)
         if not found and self.rtol is self.atol is None and np.allclose(given, right, 0.03, 0):
             found = ["Hint: It is close. If you rounded, keep more digits."]

@@ -7,7 +7,7 @@ from lossbook.teaching.exercises.exercise import Unclear
 
 # Only listed words are dropped, since "not", "thousand" or "squared" would change the answer.
 OPENING = re.compile(
-    r"^(?:(?:[^\W\d][\w'’-]*\s+)+is\s+|(?:about|around|approx(?:imately|\.)?|roughly|between)\s+|~)",
+    r"^(?:(?:[^\W\d][\w'’-]*\s+)+is\s+|it['’]s\s+|(?:about|around|approx(?:imately|\.)?|roughly|between)\s+|~)",
     re.IGNORECASE,
 )
 PHRASES = {
@@ -33,8 +33,10 @@ def without_units(text: str, units: Iterable[str]) -> str:
     """Drop units, as in "3 hours", "3 a year" or "3 nats/token", from the end of each entry."""
     if not (either := "|".join(re.escape(unit.removesuffix("s")) for unit in units)):
         return text
-    unit = rf"(?:\s*/\s*|\s+(?:(?:per|an?|each)\s+)?|(?<=\d))(?:{either})s?\b"
-    return re.sub(rf"(?i)(?:{unit})+(?=\s*(?:[,;)\]]|and\b|\.?$))", "", text)
+    word = rf"(?:{either})s?\b"
+    plain = rf"(?:\s*/\s*|\s+(?:(?:per|an?|each)\s+)?|(?<=\d)){word}"
+    unit = rf"{plain}|\s+\({word}\)|\\(?:text|mathrm)\{{\s*{word}\}}"
+    return re.sub(rf"(?i)(?:{unit})+(?=\s*(?:[,;)\]]|and\b|[.$]*$))", "", text)
 
 
 def in_figures(text: str) -> str:
