@@ -2,11 +2,28 @@
 
 from docutils import nodes
 from sphinx.environment import BuildEnvironment
+from sphinx_exercise.nodes import solution_node
 
 
 def is_section(node: nodes.Node) -> bool:
     """Tell a section with a heading from the body of an exercise, which is a section node too."""
     return isinstance(node, nodes.section) and isinstance(node.next_node(), nodes.title)
+
+
+def is_cell_part(node: nodes.Node, part: str) -> bool:
+    """Tell whether a node is a "cell_code", or its "cell_code_source" or "cell_code_output"."""
+    return isinstance(node, nodes.container) and node.get("nb_element") == part
+
+
+def section_of(node: nodes.Node) -> nodes.Element | None:
+    """Return the section that holds a node, or its numbered parent. A solution is in none."""
+    sections = []
+    while node := node.parent:
+        if isinstance(node, solution_node):
+            return None
+        if is_section(node):
+            sections.append(node)
+    return sections[-2:][0] if sections else None
 
 
 def anchor_of(section: nodes.Element) -> str:
