@@ -9,6 +9,8 @@ from sphinx.application import Sphinx
 from lossbook.publishing.reading import reference, search
 from lossbook.publishing.reading.formulas import typeset_formulas
 from lossbook.publishing.reading.guides import LeaveOutGuides
+from lossbook.publishing.reading.needed_code import mark_needed_code
+from lossbook.publishing.reading.punctuation import KeepPunctuation
 
 HERE = Path(__file__).parent
 # The icons come from the theme's web font, a tenth the size of its script. Search is our own.
@@ -36,12 +38,15 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.add_js_file("controls.js")
     app.add_js_file("fit.js")
 
+    app.connect("doctree-read", mark_needed_code, priority=800)
+
     app.connect("doctree-read", search.collect_sections, priority=800)
     app.connect("build-finished", search.write_index)
 
     app.connect("autodoc-process-docstring", typeset_formulas)
-    app.connect("doctree-read", reference.collect_verified)
+    app.connect("doctree-read", reference.collect_uses, priority=800)
     app.connect("env-updated", reference.pages_with_entries)
     app.add_post_transform(reference.LinkReference)
     app.add_post_transform(LeaveOutGuides)
+    app.add_post_transform(KeepPunctuation)
     return {"parallel_read_safe": True}

@@ -9,6 +9,7 @@
     /^(=|<|>|\\(approx|leq?|geq?|sim|propto|to|iff|implies|Longrightarrow|Rightarrow)(?![a-z]))/i,
     /^[+-]/,
   ];
+  const TAB_AT_RELATION = new RegExp(`&\\s*(?=${BREAKS[1].source.slice(1)})`, "gi");
   const ROWS = /^\s*\\begin\{(split|aligned|align\*?|gathered|gather\*?)\}(.*)\\end\{\1\}\s*$/s;
   const TOKEN = /\\(?:left|right)(?![a-z])\s*(?:\\[a-z]+|\\?.)|\\\\(?:\[[^\]]*\])?|\\[a-z]+|\\?./gis;
   const OPENS = /^([{([]|\\\{|\\begin|\\lvert|\\lVert|\\left(?![a-z]).*)$/s;
@@ -40,7 +41,7 @@
       // After {}, a leading sign is spaced as the operator that it is.
       span.textContent = `\\(\\displaystyle ${isFirst ? "" : "{}"}${clean} \\)`;
     } else {
-      const pieces = cut(level ? tex : tex.replace(/&\s*(?==)/g, ""), BREAKS[level]);
+      const pieces = cut(level ? tex : tex.replace(TAB_AT_RELATION, ""), BREAKS[level]);
       span.append(...pieces.map((piece, n) => breakable(piece, level + 1, isFirst && !n)));
     }
     return span;
@@ -82,13 +83,21 @@
     shrink(box, SMALLEST);
   }
 
-  // A table in the prose is set tighter and, failing that, as one card for each row.
+  // A sentence set a word or two to the line.
+  function isCramped(cell) {
+    const em = parseFloat(getComputedStyle(cell).fontSize);
+    return cell.clientWidth < 9 * em && cell.clientHeight > 9 * em;
+  }
+
+  // A table is set tighter. If that fails, one in the prose becomes a card for each row.
   function fitTable(box) {
     box.classList.remove("tight", "stacked");
     box.classList.toggle("tight", overflows(box));
     const headings = box.querySelectorAll("thead th");
-    if (!overflows(box) || !headings.length) return;
-    box.classList.replace("tight", "stacked");
+    if (!headings.length || box.closest(".cell_output")) return;
+    if (!overflows(box) && ![...box.querySelectorAll("td")].some(isCramped)) return;
+    box.classList.remove("tight");
+    box.classList.add("stacked");
     if (box.querySelector(".column-name")) return;
     for (const cell of box.querySelectorAll("tbody td")) {
       const name = Object.assign(document.createElement("span"), { className: "column-name" });
@@ -98,7 +107,7 @@
   }
 
   const FORMULA = "div.math";
-  const TABLE = ".pst-scrollable-table-container:not(.cell_output *)";
+  const TABLE = ".pst-scrollable-table-container, .output:has(table)";
   const OTHERS = "pre, p:has(.math), .output, .output div, .pst-scrollable-table-container, table";
 
   async function fit(box) {
@@ -108,10 +117,12 @@
       // The theme clips a formula in the prose that is longer than a line.
       for (const inline of box.querySelectorAll("span.math")) {
         const wasFitted = inline.style.fontSize || inline.matches(".broken");
-        if (wasFitted || inline.scrollWidth > box.clientWidth + 1) await fit(inline);
+        if (wasFitted || inline.scrollWidth > box.clientWidth - 20) await fit(inline);
       }
     }
     if (box.matches(TABLE)) fitTable(box);
+    // Printed lines may wrap, unless runs of spaces set them in columns.
+    if (box.matches(".output pre")) box.classList.toggle("sentences", !/ {2}/.test(box.textContent));
     const canScroll = /auto|scroll/.test(getComputedStyle(box).overflowX);
     // A glyph may overhang its box by a pixel or two.
     box.classList.toggle("scrolls", canScroll && box.scrollWidth > box.clientWidth + 3);
