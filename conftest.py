@@ -2,6 +2,7 @@
 
 import os
 
+import matplotlib
 from nbval.plugin import IPyNbCell, IPyNbFile
 
 from lossbook.publishing.contents import required_extra
@@ -19,6 +20,7 @@ SLIDER = r'(?s)<div class="lossbook-slider.*?<!--/lossbook-slider-->'
 
 def pytest_configure(config):
     os.environ.update(ONE_BLAS_THREAD)
+    matplotlib.use("agg")  # On a desktop, each figure would otherwise make a window.
     if config.option.nbval:
         os.environ.pop("MPLBACKEND", None)  # It would keep figures out of the notebooks.
         build_font_cache()

@@ -27,12 +27,15 @@ jobs:
           python-version: "3.11"
           cache: pip
           cache-dependency-path: requirements/book.txt
+      - uses: actions/setup-node@v7
+        with:
+          node-version: 24
       - run: python -m pip install -r requirements/book.txt
       - run: python -m pip install --no-deps --editable .
       - run: python -m pytest --nbval -n logical --maxprocesses 8
       - name: Build the site
         if: ${{ !cancelled() }}
-        run: python -m lossbook build
+        run: python -m lossbook build --live
 
   colab-versions:
     runs-on: ubuntu-latest

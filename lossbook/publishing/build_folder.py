@@ -31,8 +31,9 @@ def one_at_a_time(root: Path, job: str) -> Iterator[None]:
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    """Yield an empty folder to build in."""
-    with tempfile.TemporaryDirectory(prefix="lossbook-") as folder:
+    """Yield an empty folder by its real name, which is how other programs will speak of it."""
+    # Windows cannot delete what a dying kernel or a virus scanner still holds open.
+    with tempfile.TemporaryDirectory(prefix="lossbook-", ignore_cleanup_errors=True) as folder:
         yield Path(folder).resolve()
 
 

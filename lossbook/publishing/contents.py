@@ -66,7 +66,7 @@ def required_extra(path: Path) -> str | None:
 
 
 def _source_file(root: Path, name: str) -> Path:
-    if ".." in Path(name).parts or Path(name).is_absolute():
+    if ".." in Path(name).parts or Path(name).anchor:
         raise BookError(f"_toc.yml lists {name}, but a page must lie inside {root}.")
     for path in (root / f"{name}.ipynb", root / f"{name}.md", root / name):
         if path.is_file():

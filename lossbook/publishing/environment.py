@@ -3,10 +3,10 @@
 import os
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+
+from lossbook.publishing.build_folder import scratch_folder
 
 IGNORED_PREFIXES = ("MPL", "MATPLOTLIB", "IPY", "PYTHON", "SYMPY_")
 # These say where things are, and not how they behave.
@@ -38,8 +38,9 @@ def plain_environment() -> Iterator[dict[str, str]]:
         for name, value in os.environ.items()
         if name in KEPT or not name.startswith(IGNORED_PREFIXES)
     }
-    with tempfile.TemporaryDirectory(prefix="lossbook-", ignore_cleanup_errors=True) as folder:
-        Path(folder, "matplotlibrc").touch()
+    with scratch_folder() as scratch:
+        folder = str(scratch)
+        (scratch / "matplotlibrc").touch()
         command = [sys.executable, "-c", COPY_FONT_LIST]
         subprocess.run(command, cwd=folder, env=variables, capture_output=True)
         yield variables | {"MPLCONFIGDIR": folder, "IPYTHONDIR": folder, "DOCUTILSCONFIG": ""}

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import sys
+import tempfile
 
 import pytest
 from nbformat.v4 import new_code_cell, new_output
@@ -117,6 +118,20 @@ def test_outputs_that_cannot_be_vouched_for_are_not_kept(tmp_path, source):
     path = write(tmp_path / "page.ipynb", source)
     run(path, tmp_path / "kept")
     assert recall((path, tmp_path / "kept")) is None
+
+
+def test_outputs_are_kept_when_the_temporary_folder_has_two_names(tmp_path, monkeypatch):
+    # On macOS /var is a link, and Windows may give a short name such as RUNNER~1.
+    (tmp_path / "real").mkdir()
+    try:
+        (tmp_path / "alias").symlink_to(tmp_path / "real", target_is_directory=True)
+    except OSError:
+        pytest.skip("Windows lets only some users make links.")
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "alias"))
+    (tmp_path / "chapter").mkdir()
+    path = write(tmp_path / "chapter/page.ipynb", "import matplotlib.pyplot")
+    run(path, tmp_path / "kept")
+    assert recall((path, tmp_path / "kept"))
 
 
 def test_the_longest_notebook_starts_first(ran, tmp_path):

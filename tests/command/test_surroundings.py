@@ -1,7 +1,7 @@
 """The command among other things: Ctrl+C, a second run, and the reader's files and settings."""
 
+import ctypes
 import os
-import pty
 import signal
 import subprocess
 import sys
@@ -21,21 +21,32 @@ pathlib.Path("begun").touch()
 while not os.path.exists("go"):
     time.sleep(0.05)"""
 PATIENCE_SECONDS = 300
+WINDOWS = sys.platform == "win32"
+# On Windows only a process that has joined a console can press Ctrl+C in it.
+CTRL_C_IN_CONSOLE = """import ctypes, sys
+windows = ctypes.windll.kernel32
+windows.FreeConsole()
+assert windows.AttachConsole(int(sys.argv[1]))
+windows.SetConsoleCtrlHandler(None, True)
+assert windows.GenerateConsoleCtrlEvent(0, 0)"""
 
 
 @pytest.fixture
 def start(book, tmp_path, monkeypatch):
-    """Start the command in a process group of its own, as a shell does."""
+    """Start the command in a process group or console of its own, as a shell does."""
     monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "data"))
     started = []
 
     def start_(*arguments, **options):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
         # A test run in the background ignores Ctrl+C, and would pass that on.
-        options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-        started.append(
-            subprocess.Popen([*COMMAND, *arguments], start_new_session=True, **pipes, **options)
-        )
+        if WINDOWS:
+            ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)
+            options["creationflags"] = subprocess.CREATE_NO_WINDOW
+        else:
+            options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+            options["start_new_session"] = True
+        started.append(subprocess.Popen([*COMMAND, *arguments], **pipes, **options))
         return started[-1]
 
     yield start_
@@ -57,9 +68,13 @@ def read_until(text, process):
 
 def press_ctrl_c(process):
     """Return the exit status, and the processes that the command left behind."""
-    children = psutil.Process(process.pid).children(recursive=True)
+    family = psutil.Process(process.pid).children(recursive=True)
+    children = [child for child in family if child.name() != "conhost.exe"]  # Windows's console
     assert children
-    os.killpg(process.pid, signal.SIGINT)
+    if WINDOWS:
+        subprocess.run([sys.executable, "-c", CTRL_C_IN_CONSOLE, str(process.pid)], check=True)
+    else:
+        os.killpg(process.pid, signal.SIGINT)
     assert "Traceback" not in process.communicate(timeout=PATIENCE_SECONDS)[0]
     return process.returncode, [child for child in children if child.is_running()]
 
@@ -74,7 +89,8 @@ def test_the_first_ctrl_c_stops_the_command_and_its_kernels(start, welcome, comm
 
 
 def test_the_first_ctrl_c_stops_the_lab(start):
-    keyboard, terminal = pty.openpty()  # JupyterLab asks before it stops only in a terminal.
+    # JupyterLab asks before it stops only in a terminal, and never on Windows.
+    keyboard, terminal = reversed(os.pipe()) if WINDOWS else os.openpty()
     process = start("lab", "--no-browser", "--ip=127.0.0.1", "--port=0", stdin=terminal)
     read_until("Use Control-C", process)
     assert press_ctrl_c(process) == (0, [])
@@ -116,7 +132,7 @@ def test_a_rebuild_removes_its_own_stale_files_and_no_others(book, welcome):
     assert contents(build / "html") == site
 
 
-def test_the_readers_settings_and_code_page_change_nothing(start, book, tmp_path):
+def test_the_readers_settings_and_code_page_change_nothing(start, book, tmp_path, monkeypatch):
     home = tmp_path / "home"
     settings = {
         home / "mpl/matplotlibrc": "savefig.frameon: True\nlines.linewidth: 9",
@@ -148,6 +164,7 @@ def test_the_readers_settings_and_code_page_change_nothing(start, book, tmp_path
         "inline = 'inline' in plt.get_backend()",
         "print('损失', line.get_linewidth(), 'habit' in dir(), __debug__, inline)",
     )
+    monkeypatch.chdir(tmp_path)  # Windows will not rename the current folder.
     root = book.rename(tmp_path / "损失")
     process = start("build", cwd=root, env=environment)
     report = process.communicate()[0]

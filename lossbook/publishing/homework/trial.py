@@ -1,14 +1,13 @@
 """Run the lecturer's copy before it is written, so that no sheet goes out that cannot be marked."""
 
 import copy
-import tempfile
 from importlib.util import find_spec
-from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
 
 from lossbook.publishing import BookError
+from lossbook.publishing.build_folder import scratch_folder
 from lossbook.publishing.execution import execute
 from lossbook.publishing.homework import code
 from lossbook.publishing.homework.notebooks import cell_id
@@ -38,8 +37,8 @@ def try_out(sheet: Sheet, notebook: NotebookNode) -> None:
     for cell in trial.cells:
         cell.metadata["tags"] = ["raises-exception"]
     # Like a student, this has the notebook and none of the files that lay beside it.
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / f"{sheet.name}.ipynb"
+    with scratch_folder() as folder:
+        path = folder / f"{sheet.name}.ipynb"
         nbformat.write(trial, path)
         ran = {cell.id: cell for cell in execute(path).cells}
 
