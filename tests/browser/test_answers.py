@@ -1,8 +1,11 @@
 """Answering on the page."""
 
+import io
 import json
+import time
 from pathlib import PurePosixPath
 from urllib.parse import urlsplit
+from zipfile import ZipFile
 
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
@@ -62,6 +65,14 @@ def verdict(output):
     return output.locator("strong").inner_text()
 
 
+def next_editions_bundle(old, new):
+    content = io.BytesIO()
+    with ZipFile(SITE / "_static/live/marking.zip") as bundle, ZipFile(content, "w") as edited:
+        for name in bundle.namelist():
+            edited.writestr(name, bundle.read(name).replace(old, new))
+    return content.getvalue()
+
+
 def test_a_reader_answers_on_a_phone(visit, server):
     page = visit(server.site + CHAPTER_9, width=360)
     field(page, "9.1").fill("5/2, 0, -1/4")
@@ -87,17 +98,24 @@ def test_a_reader_answers_on_a_phone(visit, server):
     expect(page.locator("form.answer-box img")).to_have_count(0)
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
+    server.replaced["marking.zip"] = next_editions_bundle(b"Type your answer", b"Give your answer")
+    reloaded = time.time()
     page.reload()
     expect(field(page, "9.2")).to_have_value(MARKUP)
     expect(field(page, "9.4")).to_have_value("\n    ".join(LASSO))
+
+    # Python reuses what it compiled, unless the source has changed.
+    expect(check(page, "9.2", "")).to_contain_text("Give your answer")
+    is_reused = f"import os\nprint('reused', os.path.getmtime(sp.__cached__) < {reloaded})"
+    expect(check(page, "9.2", is_reused)).to_contain_text("reused True")
 
 
 def test_python_starts_again_after_a_failed_download_an_endless_loop_and_stop(visit, server):
     page = visit(server.site + CHAPTER_9)
     page.clock.install()
-    server.missing.add("pyodide.asm.wasm")
+    server.replaced["pyodide.asm.wasm"] = None
     expect(check(page, "9.2", "6")).to_contain_text("Python could not run here")
-    server.missing.clear()
+    server.replaced.clear()
 
     output = check(page, "9.7", ENDLESS)
     expect(output).to_have_text("Checking…")

@@ -15,10 +15,14 @@ class Files(SimpleHTTPRequestHandler):
     def do_GET(self):
         name = PurePosixPath(urlsplit(self.path).path).name
         self.server.requested.append(self.path)
-        if name in self.server.missing:
+        if name not in self.server.replaced:
+            super().do_GET()
+        elif (content := self.server.replaced[name]) is None:
             self.send_error(404)
         else:
-            super().do_GET()
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(content)
 
     def guess_type(self, path):
         # Not every host knows these two.
@@ -31,9 +35,12 @@ class Files(SimpleHTTPRequestHandler):
 
 @contextmanager
 def serving():
-    """Yield a server that lists what was `requested`, and hides the files named in `missing`."""
+    """Yield a server that lists what was `requested`.
+
+    `replaced` maps a file's name to other content, or to None if the file is to be missing.
+    """
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Files, directory=ROOT)) as server:
-        server.requested, server.missing = [], set()
+        server.requested, server.replaced = [], {}
         server.site = f"http://127.0.0.1:{server.server_port}/{SITE.relative_to(ROOT).as_posix()}/"
         threading.Thread(target=server.serve_forever).start()
         try:

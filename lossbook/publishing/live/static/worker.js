@@ -3,6 +3,7 @@
 
 const address = (name) => new URL(name, import.meta.url).href;
 const fail = (error) => postMessage({ kind: "failed", reason: String(error?.message ?? error) });
+const BYTECODE = "/lossbook-bytecode";
 const plainFetch = self.fetch.bind(self);
 
 async function fetchOrFail(...request) {
@@ -46,6 +47,22 @@ function countDownloads(total) {
   };
 }
 
+// Half of a first start goes on compiling sympy, so keep the result for the next page.
+async function keepBytecode(python) {
+  python.FS.mkdir(BYTECODE);
+  python.FS.mount(python.FS.filesystems.IDBFS, { autoPersist: true }, BYTECODE);
+  // If the browser refuses storage, this reports an error, and Python compiles afresh.
+  await new Promise((done) => python.FS.syncfs(true, done));
+  python.runPython(`
+    import os, pathlib, site, sys, zlib
+    # Python knows a changed file by its time, which unpacking resets. A checksum stands in.
+    for folder in ".", *site.getsitepackages():
+        for file in pathlib.Path(folder).rglob("*.py"):
+            os.utime(file, (0, zlib.crc32(file.read_bytes()) >> 1))
+    sys.pycache_prefix, sys.dont_write_bytecode = "${BYTECODE}", False
+  `);
+}
+
 async function start() {
   // These two keep their names from one edition to the next, so ask whether they have changed.
   const fresh = { cache: "no-cache" };
@@ -61,6 +78,7 @@ async function start() {
   ]);
   await stopCounting();
   python.unpackArchive(bundle, "zip");
+  await keepBytecode(python);
   return python.pyimport("marker");
 }
 
