@@ -45,6 +45,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
 
     app.connect("autodoc-process-docstring", typeset_formulas)
     app.connect("doctree-read", reference.collect_uses, priority=800)
+    app.connect("doctree-read", reference.collect_entries, priority=800)
     app.connect("env-updated", reference.pages_with_entries)
     app.add_post_transform(reference.LinkReference)
     app.add_post_transform(LeaveOutGuides)

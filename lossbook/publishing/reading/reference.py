@@ -46,10 +46,24 @@ def collect_uses(app: Sphinx, doctree: nodes.document) -> None:
     package = usage.imported(usage.parse("import lossbook, lossbook as lb"))
     package |= usage.imported(usage.parse("from lossbook import datasets, linear, teaching"))
     for code in doctree.findall(nodes.literal):
-        if isinstance(code.parent, nodes.paragraph) and (
-            x := NAME_IN_PROSE.fullmatch(code.astext())
-        ):
-            code["names_object"] = usage.identity(usage.look_up(x[1], package | imports)) or ""
+        name = NAME_IN_PROSE.fullmatch(code.astext())
+        if name and isinstance(code.parent, nodes.paragraph):
+            code["names_object"] = usage.identity(usage.look_up(name[1], package | imports)) or ""
+
+
+def collect_entries(app: Sphinx, doctree: nodes.document) -> None:
+    """Note what each entry of a page describes, so that a rebuild need not import it again."""
+    found = {}
+    for name, entry in app.env.domaindata["py"]["objects"].items():
+        is_here = entry.docname == app.env.docname and name.startswith("lossbook.")
+        if not is_here or entry.aliased or entry.objtype == "module":
+            continue
+        owner, _, last = name.rpartition(".")
+        if entry.objtype in ("method", "property", "attribute"):
+            found[name] = f"{usage.identity(resolve_name(owner))}.{last}"
+        elif identity := usage.identity(getattr(resolve_name(owner), last, None)):
+            found[name] = identity
+    app.env.metadata[app.env.docname]["identities"] = found
 
 
 def pages_with_entries(app: Sphinx, env: BuildEnvironment) -> list[str]:
@@ -90,16 +104,8 @@ class LinkReference(SphinxPostTransform):
 
     @cached_property
     def _identities(self) -> dict[str, str]:
-        found = {}
-        for name, entry in self.env.domaindata["py"]["objects"].items():
-            if entry.aliased or entry.objtype == "module" or not name.startswith("lossbook."):
-                continue
-            owner, _, last = name.rpartition(".")
-            if entry.objtype in ("method", "property", "attribute"):
-                found[name] = f"{usage.identity(resolve_name(owner))}.{last}"
-            elif identity := usage.identity(getattr(resolve_name(owner), last, None)):
-                found[name] = identity
-        return found
+        of_pages = (page.get("identities", {}) for page in self.env.metadata.values())
+        return {name: identity for entries in of_pages for name, identity in entries.items()}
 
     def _entry(self, name: str, words: nodes.Node) -> nodes.reference | None:
         entry = self.env.domaindata["py"]["objects"].get(name)
