@@ -38,6 +38,8 @@ def lab_command(root: Path) -> list[str]:
             "answer_yes": True,  # Otherwise the first Ctrl+C only asks whether to stop.
             "allow_root": True,  # Root is the usual user in a container.
         },
+        # Looking for language servers runs npm, which can hold up Ctrl+C on Windows.
+        "LanguageServerManager": {"autodetect": False},
         "LabApp": {
             "default_url": "/lab/tree/book/welcome.ipynb",
             "app_settings_dir": str(SETTINGS),
