@@ -11,23 +11,20 @@ from lossbook.publishing.live.downloads import download
 __all__ = ["download", "setup"]
 
 
-def link_files(app: Sphinx) -> None:
-    """Give every page the boxes' style and, in a live site, their script."""
+def add_files(app: Sphinx) -> None:
+    """Give every page the boxes' style and, in a live site, their script and all that it loads."""
+    if app.builder.format != "html":
+        return
+    # Before any page is written, so that its links carry the files' checksums.
+    runtime.install(Path(app.outdir) / "_static" / "live", live=is_live(app))
     app.add_css_file("live/answers.css")
     if is_live(app):
         app.add_js_file("live/answers.js", loading_method="defer")
-
-
-def copy_files(app: Sphinx, error: Exception | None) -> None:
-    """Put into the site all that the boxes load."""
-    if app.builder.format == "html" and error is None:
-        runtime.install(Path(app.outdir) / "_static" / "live", live=is_live(app))
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
     """Connect the answer boxes."""
     app.setup_extension("lossbook.publishing.options")
     app.add_post_transform(AnswerBoxes)
-    app.connect("builder-inited", link_files)
-    app.connect("build-finished", copy_files)
+    app.connect("builder-inited", add_files)
     return {"parallel_read_safe": True}
