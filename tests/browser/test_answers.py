@@ -94,7 +94,7 @@ def test_a_reader_answers_on_a_phone(visit, server):
     assert verdict(check(page, "9.4")) == "Exercise 9.4: correct."
 
     expect(check(page, "9.2", MARKUP)).to_contain_text("not right yet")
-    expect(check(page, "9.6", f"print({MARKUP!r})")).to_contain_text(MARKUP)
+    expect(check(page, "9.6", f"print({MARKUP!r})\n0")).to_contain_text(MARKUP)
     expect(page.locator("form.answer-box img")).to_have_count(0)
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 

@@ -211,12 +211,14 @@ def test_there_are_ten_sliders():
 
 
 def test_one_switch_hides_all_code_and_is_remembered(visit):
-    page = visit(built(CHAPTERS[0]).as_uri(), width=PHONE)
-    code = page.locator(":is(.cell_input, .folded-code summary):not(.needs-code *):visible")
-    outputs = page.locator(".cell_output:visible")
+    page = visit(built(CHAPTERS[8]).as_uri(), width=PHONE)
+    code = page.locator(":is(.cell_input, .folded-code summary):not(.solution *):visible")
+    outputs = page.locator(".cell_output:not(.needs-code *):visible")
     before = outputs.count()
     page.get_by_role("button", name="Hide code").click()
     assert (code.count(), outputs.count()) == (0, before)
+    page.get_by_role("button", name="Show this exercise’s code").click()
+    expect(code).to_contain_text("def reported_error")
     page.goto(built(CHAPTERS[1]).as_uri())
     assert code.count() == 0
     page.get_by_role("button", name="Show code").click()

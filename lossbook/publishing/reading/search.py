@@ -14,7 +14,8 @@ from lossbook.publishing.reading.sections import anchor_of, is_cell_part, is_sec
 
 INDEX = "search-sections.js"
 # A solution must not show in an excerpt.
-LEFT_OUT = (solution_node, nodes.raw, nodes.math_block, nodes.comment)
+LEFT_OUT = (solution_node, nodes.raw, nodes.comment)
+MATHS = (nodes.math, nodes.math_block)
 # Names in code that are no ordinary words, such as ignore_index, LogisticRegression and float16.
 LONG_NAME = re.compile(r"\b[A-Za-z]{2,}(?:_[A-Za-z0-9]{2,}|[A-Z][a-z]|\d\d)\w*")
 GLOSSARY_COLUMNS = ["English", "中文", "Meaning", "Chapter"]
@@ -92,7 +93,7 @@ def _nodes(parts: list[nodes.Node]) -> Iterator[nodes.Node]:
         if isinstance(part, LEFT_OUT) or _is_result(part):
             continue
         yield part
-        if not (isinstance(part, nodes.math) or is_cell_part(part, "cell_code")):
+        if not (isinstance(part, MATHS) or is_cell_part(part, "cell_code")):
             yield from _nodes(part.children)
 
 
@@ -104,7 +105,7 @@ def _is_result(node: nodes.Node) -> bool:
 def _text(parts: list[nodes.Node]) -> str:
     words = []
     for node in _nodes(parts):
-        if isinstance(node, nodes.math):
+        if isinstance(node, MATHS):
             # An excerpt is plain text: $w$ and $L_1$ can be read as that, and a fraction cannot.
             tex = node.astext()
             words.append(re.sub(r"[\\_]", "", tex) if re.fullmatch(r"\\?[\w .=+-]+", tex) else "…")

@@ -46,10 +46,19 @@
     document.querySelector(".article-header-buttons").prepend(button);
   }
 
+  function offerNeededCode(cell) {
+    const button = document.createElement("button");
+    button.className = "btn btn-sm show-needed-code";
+    button.textContent = "Show this exercise’s code";
+    button.addEventListener("click", () => button.remove());
+    cell.before(button);
+  }
+
   document.addEventListener("DOMContentLoaded", () => {
     if (document.querySelector(".bd-article .cell_input")) {
       document.body.classList.add("notebook");
       addCodeSwitch();
+      document.querySelectorAll(".cell.needs-code").forEach(offerNeededCode);
     }
     for (const drawer of document.querySelectorAll("dialog[id$=sidebar-modal]")) {
       drawer.addEventListener("click", ({ target }) => target.closest("a[href]") && drawer.close());
