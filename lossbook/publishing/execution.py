@@ -37,8 +37,12 @@ ONE_BLAS_THREAD = dict.fromkeys(
 )
 UTF8 = {"PYTHONUTF8": "1"}
 TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
-# By default Python spends a tenth of a chapter, and a third of Sphinx, looking for garbage.
-COLLECT_SELDOM = "__import__('gc').set_threshold(200_000)"
+# By default Python spends a fifth of a chapter, and a third of Sphinx, looking for garbage, even
+# as it exits. This binds no name, which would hide a notebook's missing import.
+COLLECT_SELDOM = (
+    "__import__('gc').set_threshold(200_000); "
+    "__import__('atexit').register(__import__('gc').freeze) and None"
+)
 RECORD_INPUTS = f"__import__('runpy').run_path({inputs.__file__!a}, run_name='__main__') and None"
 
 
