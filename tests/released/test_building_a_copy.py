@@ -32,5 +32,6 @@ def test_an_edition_of_it_marks_the_answers_and_changes_no_file(tmp_path, monkey
 
     page = (site / "book/regression/01-squared-error.html").read_bytes()
     assert b"Exercise 1.1: correct" in page and b"Solution to" not in page
+    assert b"in this chapter's notebook" in page and b"answers.js" not in page
     assert {file: file.read_bytes() for file in before} == before
     assert own.exists() and not any(file.exists() for file in left_out)
