@@ -28,18 +28,18 @@ def import_milliseconds(module, after):
     return f"{1e3 * statistics.median(runs):.0f} ms"
 
 
-def seconds(call, *arguments, **options):
+def timed(call, *arguments, **options):
+    """Give the seconds that a call takes, and its result."""
     start = time.perf_counter()
-    call(*arguments, **options)
-    return time.perf_counter() - start
+    result = call(*arguments, **options)
+    return time.perf_counter() - start, result
 
 
 def build(book, command=(sys.executable, "-m", "lossbook", "build")):
-    start = time.perf_counter()
-    result = subprocess.run(command, cwd=book, capture_output=True, text=True)
+    seconds, result = timed(subprocess.run, command, cwd=book, capture_output=True, text=True)
     if result.returncode:
         sys.exit(result.stderr)
-    return time.perf_counter() - start
+    return seconds
 
 
 def rebuild(book, chapter, kind, addition):
@@ -84,7 +84,7 @@ def run():
         ["`import lossbook`, after NumPy", import_milliseconds("lossbook", after="numpy")],
     ]
     chapters = {
-        path: seconds(execute, path)
+        path: timed(execute, path)[0]
         for path in notebooks(ROOT)
         if path.name[0].isdigit() and not required_extra(path)
     }

@@ -6,6 +6,8 @@ MyST-NB takes an image's size from a cell's output, but not its alt text.
 from docutils import nodes
 from sphinx.application import Sphinx
 
+from lossbook.publishing.cell_nodes import is_cell_part
+
 # As `show` stores it. To import it from there would load sympy and matplotlib into every build.
 ALT_PREFIX = "Figure: "
 
@@ -13,7 +15,7 @@ ALT_PREFIX = "Figure: "
 def copy_alt_text(app: Sphinx, doctree: nodes.document) -> None:
     """Give each output's image the text of its plain-text form."""
     for bundle in doctree.findall(nodes.container):
-        if bundle.get("nb_element") != "mime_bundle":
+        if not is_cell_part(bundle, "mime_bundle"):
             continue
         texts = [block.astext() for block in bundle.findall(nodes.literal_block)]
         for image in bundle.findall(nodes.image):

@@ -5,6 +5,8 @@ from typing import Any
 from docutils import nodes
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
+from lossbook.publishing.cell_nodes import is_cell_part
+
 # book.css draws the summary as a small mark in the margin.
 OPEN_FOLD = '<details class="folded-code"><summary title="Show or hide the code">Code</summary>'
 
@@ -17,8 +19,8 @@ class FoldCode(SphinxPostTransform):
 
     def run(self, **_: Any) -> None:
         for cell in list(filter(_is_folded, self.document.findall(nodes.container))):
-            code = [part for part in cell.children if _is_code(part)]
-            outputs = [part for part in cell.children if not _is_code(part)]
+            code = [part for part in cell.children if is_cell_part(part, "cell_code_source")]
+            outputs = [part for part in cell.children if not is_cell_part(part, "cell_code_source")]
             following = cell.next_node(descend=False, siblings=True)
             del cell["hide_mode"]
             cell.clear()
@@ -35,10 +37,6 @@ class FoldCode(SphinxPostTransform):
 
 def _is_folded(node: nodes.Node | None) -> bool:
     return isinstance(node, nodes.container) and node.get("hide_mode") == "input"
-
-
-def _is_code(node: nodes.Node) -> bool:
-    return isinstance(node, nodes.container) and node.get("nb_element") == "cell_code_source"
 
 
 def _html(source: str) -> nodes.raw:

@@ -14,6 +14,7 @@ ROOT = Path(__file__).parents[2]
 SITE = ROOT / "_build" / "html"
 PAGES = pages(ROOT)
 CHAPTERS = [path for path in PAGES if path.name[0].isdigit()]
+CHAPTER_9 = "book/regularisation/09-l1-selects.html"
 DESKTOP, PHONE = 1280, 360
 TWO_FRAMES = """async () => {
   await new Promise(requestAnimationFrame);

@@ -9,14 +9,13 @@ from zipfile import ZipFile
 
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
+from site_pages import CHAPTER_9, SITE
 from test_live import right_and_wrong
-from web_server import SITE
 
 from lossbook.publishing.live.cells import NOTEBOOK_ONLY
 from lossbook.teaching.answers import CHAPTERS
 from lossbook.teaching.exercises import exercises_of
 
-CHAPTER_9 = "book/regularisation/09-l1-selects.html"
 LASSO = [
     "def my_lasso(X, y, alpha):",
     "overlap, threshold = X.T @ y, alpha * len(y) / 2",

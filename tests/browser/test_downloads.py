@@ -1,15 +1,13 @@
 """A reader saves a chapter and the package from a site that was opened as a file."""
 
-from pathlib import Path
 from zipfile import ZipFile
 
 import nbformat
-
-CHAPTER = Path(__file__).parents[2] / "_build/html/book/regularisation/09-l1-selects.html"
+from site_pages import CHAPTER_9, SITE
 
 
 def test_the_download_button_and_the_links_at_the_foot_save_files(visit):
-    page = visit(CHAPTER.as_uri())
+    page = visit((SITE / CHAPTER_9).as_uri())
 
     def save(link):
         with page.expect_download() as download:

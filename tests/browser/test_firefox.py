@@ -6,9 +6,8 @@ import pytest
 from marionette_driver import By, Wait
 from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
-from web_server import SITE
+from site_pages import CHAPTER_9, SITE
 
-CHAPTER_9 = "book/regularisation/09-l1-selects.html"
 CUT = """return [...document.querySelectorAll("div.math, article, html")]
   .filter((box) => box.scrollWidth > box.clientWidth + 1)
   .map((box) => box.textContent.slice(0, 80))"""

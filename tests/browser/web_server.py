@@ -4,11 +4,10 @@ import threading
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from urllib.parse import urlsplit
 
-ROOT = Path(__file__).parents[2]
-SITE = ROOT / "_build" / "html"
+from site_pages import ROOT, SITE
 
 
 class Files(SimpleHTTPRequestHandler):

@@ -10,6 +10,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
+from lossbook.publishing.cell_nodes import is_cell_part
 from lossbook.publishing.live.cells import NOTEBOOK_ONLY, AnswerCell, answer_cell, imports_by_name
 
 IN_THE_NOTEBOOK = (
@@ -41,13 +42,13 @@ class AnswerBoxes(SphinxPostTransform):
     formats = ("html",)
 
     def run(self, **_: Any) -> None:
-        cells = [x for x in self.document.findall(nodes.container) if _is(x, "cell_code")]
+        cells = [x for x in self.document.findall(nodes.container) if is_cell_part(x, "cell_code")]
         sources = [_source(cell) for cell in cells]
         imports = next((x for x in sources if re.search(r"(?m)^(from|import) lossbook", x)), "")
         for cell, source in zip(cells, sources, strict=True):
             if "tag_solution" in cell["classes"] or not (asked := answer_cell(source)):
                 continue
-            cell[:] = [part for part in cell.children if not _is(part, "cell_code_output")]
+            cell[:] = [part for part in cell.children if not is_cell_part(part, "cell_code_output")]
             note, form = IN_THE_NOTEBOOK, ""
             if is_live(self.app) and asked.number in NOTEBOOK_ONLY:
                 note = f"{NEEDS_MORE} {note}"
@@ -71,9 +72,7 @@ def _form(asked: AnswerCell, imports: dict[str, str]) -> str:
     )
 
 
-def _is(node: nodes.Node, element: str) -> bool:
-    return isinstance(node, nodes.container) and node.get("nb_element") == element
-
-
 def _source(cell: nodes.container) -> str:
-    return "".join(part.astext() for part in cell.children if _is(part, "cell_code_source"))
+    return "".join(
+        part.astext() for part in cell.children if is_cell_part(part, "cell_code_source")
+    )

@@ -6,8 +6,8 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx_exercise.nodes import is_exercise_node, solution_node
 
+from lossbook.publishing.cell_nodes import is_cell_part
 from lossbook.publishing.homework.code import has_blank
-from lossbook.publishing.reading.sections import is_cell_part
 from lossbook.publishing.reading.usage import parse
 
 

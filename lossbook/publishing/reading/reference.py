@@ -14,8 +14,9 @@ from sphinx.environment import BuildEnvironment
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.nodes import make_refnode
 
+from lossbook.publishing.cell_nodes import is_cell_part
 from lossbook.publishing.reading import usage
-from lossbook.publishing.reading.sections import anchor_of, is_cell_part, numbered, section_of
+from lossbook.publishing.reading.sections import anchor_of, numbered, section_of
 
 VERIFIED = re.compile(r"^Verified (\w+)[(:]", re.MULTILINE)
 NAME_IN_PROSE = re.compile(r"([\w.]+)(?:\(.*\))?")

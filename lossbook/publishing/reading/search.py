@@ -10,7 +10,8 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx_exercise.nodes import is_exercise_node, solution_node
 
-from lossbook.publishing.reading.sections import anchor_of, is_cell_part, is_section, numbered
+from lossbook.publishing.cell_nodes import is_cell_part
+from lossbook.publishing.reading.sections import anchor_of, is_section, numbered
 
 INDEX = "search-sections.js"
 # A solution must not show in an excerpt.

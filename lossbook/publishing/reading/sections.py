@@ -10,11 +10,6 @@ def is_section(node: nodes.Node) -> bool:
     return isinstance(node, nodes.section) and isinstance(node.next_node(), nodes.title)
 
 
-def is_cell_part(node: nodes.Node, part: str) -> bool:
-    """Tell whether a node is a "cell_code", or its "cell_code_source" or "cell_code_output"."""
-    return isinstance(node, nodes.container) and node.get("nb_element") == part
-
-
 def section_of(node: nodes.Node) -> nodes.Element | None:
     """Return the section that holds a node, or its numbered parent. A solution is in none."""
     sections = []
